@@ -1,0 +1,1 @@
+"""Find a site's search forms and harvest the databases behind them."""

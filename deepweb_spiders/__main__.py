@@ -1,0 +1,3 @@
+from deepweb_spiders.cli.main import main
+
+main()

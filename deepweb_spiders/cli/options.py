@@ -1,0 +1,28 @@
+"""Options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DEFAULT_STORE = "deepweb.db"
+
+StoreOption = Annotated[
+    str,
+    Option("--store", envvar="DEEPWEB_STORE", help="A SQLite file or mongodb://host/database."),
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON Lines instead of a table.")]
+EncodingOption = Annotated[str | None, Option("--encoding", help="The encoding of input files.")]
+OutputOption = Annotated[
+    Path | None, Option("--output", "-o", help="Write the rows here; the extension is the format.")
+]
+DelayOption = Annotated[
+    float | None,
+    Option("--delay", min=0, help="Seconds between requests to a host; 0 turns pacing off."),
+]
+MaxRequestsOption = Annotated[
+    int | None, Option("--max-requests", min=1, help="The most requests to send to each site.")
+]
+SettingsOption = Annotated[
+    list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
+]

@@ -1,0 +1,1 @@
+"""How much of a web a crawl holds: samples, ranks and estimates."""

@@ -1,0 +1,1 @@
+"""What every spider runs on: jobs, visits, progress and starting a crawl."""

@@ -1,0 +1,1 @@
+"""Forms: their controls, labels and kinds, and what a submission sends."""

@@ -1,0 +1,1 @@
+"""Probing an interface, choosing its queries and estimating its size."""

@@ -1,0 +1,1 @@
+"""Many sources as one: subjects, attribute matching, query translation and merging."""

@@ -1,0 +1,8 @@
+"""Limits on what a site may send, well above what real sites need."""
+
+MAX_PAGE_BYTES = 32 * 1024 * 1024  # as sent, and again after decompression
+MAX_PAGE_DEPTH = 2048  # the parser's own bound on nested elements
+MAX_FORMS_PER_PAGE = 2000
+MAX_OPTIONS_PER_CONTROL = 50_000
+MAX_REDIRECTS = 20
+MAX_DOWNLOAD_SECONDS = 120

@@ -1,0 +1,1 @@
+"""One parsed page: its text, links and typed values."""

@@ -1,0 +1,1 @@
+"""Result pages: data regions, aligned columns, paging and wrappers."""

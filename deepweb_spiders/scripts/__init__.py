@@ -1,0 +1,1 @@
+"""BODED scripts, with their classes and relations."""

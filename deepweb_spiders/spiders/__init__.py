@@ -1,0 +1,1 @@
+"""The spiders: thin users of the core."""

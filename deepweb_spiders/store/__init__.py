@@ -1,0 +1,1 @@
+"""The document store, on SQLite or MongoDB."""

@@ -1,0 +1,1 @@
+"""GEEF templates: apply, learn, check and repair."""

@@ -1,0 +1,1 @@
+"""Downloader middlewares: the gate that every request passes."""
