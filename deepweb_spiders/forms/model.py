@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 Kind: TypeAlias = Literal[
     "search", "login", "registration", "password_recovery", "contact", "mailing_list", "order",
@@ -18,6 +18,13 @@ AttributeType: TypeAlias = Literal[
 ]
 # What a visitor typed or chose, by control name. Controls that are not named keep their defaults.
 Values: TypeAlias = Mapping[str, str | Sequence[str]]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+# "postback" is an ASP.NET link that submits the form with its name as the event's target.
+BUTTON_TYPES = frozenset({"submit", "image", "postback"})
+CHECKABLE_TYPES = frozenset({"checkbox", "radio"})
+SELECT_TYPES = frozenset({"select", "select-multiple"})
+TEXT_TYPES = frozenset({"text", "search", "textarea", "email", "tel", "url"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +47,13 @@ class Control:
     maximum: str = ""
     max_length: int | None = None
     required: bool = False
+    read_only: bool = False
+    direction_name: str = ""  # the dirname attribute
+    # A button's own way of sending the form, where it has one.
+    action: str = ""
+    method: str = ""
+    enctype: str = ""
+    hint: str = ""  # a button's id, classes and picture, which speak for it when it has no caption
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +65,19 @@ class Form:
     charset: str
     controls: tuple[Control, ...]
     signature: str  # equal wherever a site repeats the form, whatever its tokens and values
+    inert: tuple[Control, ...] = ()  # never sent: disabled controls, reset and plain buttons
+    action_scheme: str = ""  # javascript or mailto, say; `action` is then the page's own address
+    is_template: bool = False  # `action` has a `{name}` wherever the value of a control goes
+
+    @property
+    def buttons(self) -> list[Control]:
+        return [control for control in self.controls if control.type in BUTTON_TYPES]
+
+    @property
+    def control_names(self) -> list[str]:
+        """The name of every control, sent or not, once each."""
+        every = (*self.controls, *self.inert)
+        return list(dict.fromkeys(c.name for c in every if c.name and c.type != "postback"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,63 @@
+"""Which of a form's buttons are safe to press, and which one searches."""
+
+from __future__ import annotations
+
+import re
+
+from deepweb_spiders.forms.addresses import address_command
+from deepweb_spiders.forms.lexicon import Lexicon, terms
+from deepweb_spiders.forms.model import Control, Form
+from deepweb_spiders.forms.vocabulary import ASIDE, JUMP, SEARCH, SHOW, WRITE
+
+NO_BUTTON = Control("", "submit")
+
+# Commands that write even beside a word for searching, as in "Save this search".
+_WRITES_A_SEARCH = Lexicon("""
+    save delete remove create add subscribe alert notify replace email edit follow share watchlist
+    speichern löschen ersetzen enregistrer sauvegarder supprimer créer remplacer guardar eliminar
+    crear salvar salva opslaan bewaar bewaren spara zapisz сохранить удалить подпис* заменить
+    保存 儲存 删除 刪除 削除 订阅 替换 저장
+""")
+_SCOPE = re.compile(r".*[$:]")  # the containers in a name such as `ctl00$login$search`
+
+
+def button_refusal(control: Control) -> str | None:
+    """Why a button must not be pressed, if it must not."""
+    caption, name = control.label, _SCOPE.sub("", control.name)
+    if control.action and (command := address_command(control.action)):
+        return f"the button leads to {command!r}"
+    if SEARCH.found_in(caption):
+        writes = _WRITES_A_SEARCH.found_in(f"{caption} {name}")
+    elif WRITE.found_in(caption):
+        writes = True
+    else:
+        # Classes are shared between buttons, so they count only when nothing else speaks.
+        unseen = f"{name} {control.value}" if terms(caption) else f"{name} {control.hint}"
+        writes = (_WRITES_A_SEARCH if SEARCH.found_in(unseen) else WRITE).found_in(unseen)
+    return f"the button {(caption or name or control.hint)[:60]!r} writes" if writes else None
+
+
+def says_search(button: Control) -> bool:
+    """Whether a button's caption or markup names it as one that searches."""
+    said = f"{button.label} {button.name} {button.hint}"
+    return SEARCH.found_in(said) and not ASIDE.found_in(button.label)
+
+
+def default_button(form: Form) -> Control:
+    """The safe button that most plainly lists results; the first of equals, as Enter presses."""
+    safe = [button for button in form.buttons if button_refusal(button) is None]
+    if len(safe) > 1:
+        return max(safe, key=_promise)
+    return safe[0] if safe else NO_BUTTON
+
+
+def _promise(button: Control) -> tuple[bool, ...]:
+    said = f"{button.label} {_SCOPE.sub('', button.name)}"
+    return (
+        not ASIDE.found_in(said) or SEARCH.is_all_of(button.label),
+        says_search(button),
+        not JUMP.found_in(said),
+        SEARCH.found_in(button.label),
+        SHOW.found_in(button.label),
+        button.type != "postback",
+    )

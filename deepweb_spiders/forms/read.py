@@ -1,0 +1,110 @@
+"""The forms of a page as plain data."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from urllib.parse import parse_qsl
+
+from deepweb_spiders.forms.charsets import submission_charset
+from deepweb_spiders.forms.controls import known_enctype, known_method, read_control
+from deepweb_spiders.forms.hidden import ROUTING_NAMES
+from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form
+from deepweb_spiders.forms.owners import CONTROL_TAGS, Markup, form_markup
+from deepweb_spiders.forms.vocabulary import SEARCH
+from deepweb_spiders.page.digest import digest
+from deepweb_spiders.page.links import Link
+from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.page.urls import canonical
+
+Field = tuple[Element, Control]
+
+_OTHER_SCHEME = re.compile(r"\s*(?!https?:)([a-z][a-z0-9+.-]*):", re.I)
+_POSTBACK = re.compile(r"(?:__doPostBack|PostBackOptions)\(\s*['\"]([^'\"]+)")
+
+
+def read_forms(page: Page) -> list[Form]:
+    """Every form of a page, in document order."""
+    return [read_form(page, markup)[0] for markup in form_markup(page)]
+
+
+def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
+    """A form, and each of its controls beside the element that it was read from."""
+    element = markup.form
+    fields = [(control, read_control(page, control)) for control in markup.controls]
+    _keep_last_checked_radio(fields)
+    closed = _in_disabled_fieldsets(element)
+    sent: list[Control] = []
+    inert: list[Control] = []
+    for source, control in fields:
+        is_inert = control.type in ("reset", "button") or source.get("disabled") is not None
+        (inert if is_inert or source in closed else sent).append(control)
+    if any(control.name == "__EVENTTARGET" or control.name == "__VIEWSTATE" for control in sent):
+        sent += _search_postbacks(element)
+    written = (element.get("action") or "").strip()
+    action = (written and page.resolve(written)) or page.url.partition("#")[0]
+    scheme = _OTHER_SCHEME.match(written)
+    method = known_method(element.get("method") or "")
+    form = Form(
+        page.url,
+        action,
+        method,
+        known_enctype(element.get("enctype") or ""),
+        submission_charset(page, element.get("accept-charset") or ""),
+        tuple(sent),
+        form_signature(method, action, [control for _, control in fields]),
+        tuple(inert),
+        scheme[1].lower() if scheme else "",
+    )
+    return form, fields
+
+
+def form_signature(method: str, action: str, controls: list[Control]) -> str:
+    """Where a form goes and what it asks. Of hidden fields, only those that pick a handler count."""
+    address, _, query = action.partition("?")
+    route = parse_qsl(query) if query and method == "POST" else []
+    route += [(c.name, c.value) for c in controls if c.type == "hidden"]
+    asked = {(c.name, c.type) for c in controls if c.type != "hidden"}
+    return digest(
+        method,
+        _plain_address(address),
+        sorted({pair for pair in route if pair[0].lower() in ROUTING_NAMES}),
+        sorted(pair for pair in asked if pair[0] or pair[1] not in BUTTON_TYPES),
+    )
+
+
+@lru_cache(maxsize=1024)
+def _plain_address(address: str) -> str:
+    return canonical(address).partition("://")[2].removeprefix("www.")
+
+
+def _keep_last_checked_radio(fields: list[Field]) -> None:
+    checked = set()
+    for index in reversed(range(len(fields))):
+        element, control = fields[index]
+        if control.type == "radio" and control.options[0].selected:
+            if control.name in checked:
+                unchecked = replace(control.options[0], selected=False)
+                fields[index] = element, replace(control, options=(unchecked,))
+            checked.add(control.name)
+
+
+def _in_disabled_fieldsets(form: Element) -> set[Element]:
+    closed: set[Element] = set()
+    for fieldset in (*form.iter("fieldset"), *form.iterancestors("fieldset")):
+        if fieldset.get("disabled") is not None:
+            legend = fieldset.find("legend")  # what the first legend holds stays usable
+            parts = (child for child in fieldset if child is not legend)
+            closed.update(control for part in parts for control in part.iter(*CONTROL_TAGS))
+    return closed
+
+
+def _search_postbacks(form: Element) -> list[Control]:
+    buttons = []
+    for link in form.iter("a"):
+        if target := _POSTBACK.search(link.get("href") or ""):
+            caption, own_name = Link("", link).text, target[1].rpartition("$")[2]
+            if SEARCH.found_in(f"{caption} {own_name}"):
+                buttons.append(Control(target[1], "postback", label=caption))
+    return buttons
