@@ -1,0 +1,181 @@
+"""The store in a MongoDB database."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from bson.errors import InvalidDocument
+from pymongo import UpdateOne
+from pymongo.errors import BulkWriteError
+
+from deepweb_spiders.errors import StoreError
+from deepweb_spiders.store.address import without_secrets
+from deepweb_spiders.store.base import Batch, Document, Store, Write
+from deepweb_spiders.store.conditions import Condition, leading_index, text_pattern
+from deepweb_spiders.store.documents import new_document, original_key, path_keys, storable
+from deepweb_spiders.store.mongo_server import connect, store_errors
+from deepweb_spiders.store.schema import FORMAT_VERSION, INDEXES, check_version, is_name
+
+_FORMAT = "_deepweb"  # the collection that marks a database as ours
+_DUPLICATE_KEY = 11000
+_KEYS_PER_LOOKUP = 20_000
+_PLAIN = frozenset({str, int, float, bool, datetime, type(None)})
+
+
+class MongoStore(Store):
+    def __init__(self, address: str, create: bool) -> None:
+        self.name = without_secrets(address)
+        self._database = connect(address)
+        self._indexed: set[str] = set()
+        try:
+            with store_errors(self.name):
+                self._claim(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def _claim(self, create: bool) -> None:
+        names = set(self._database.list_collection_names())
+        if marker := self._database[_FORMAT].find_one({"_id": "format"}):
+            check_version(marker["version"], self.name)
+        elif taken := sorted(names & set(INDEXES)):
+            raise StoreError(
+                f"{self.name} is another program's database, not a deepweb store: "
+                f"it already has a collection named {taken[0]}"
+            )
+        elif create:
+            version = {"$setOnInsert": {"version": FORMAT_VERSION}}
+            self._database[_FORMAT].update_one({"_id": "format"}, version, upsert=True)
+        else:
+            raise StoreError(f"there is no store at {self.name}: harvest a site first")
+
+    def collections(self) -> list[str]:
+        with store_errors(self.name):
+            names = sorted(self._database.list_collection_names())
+            return [name for name in names if is_name(name) and self._database[name].find_one()]
+
+    def close(self) -> None:
+        self._database.client.close()
+
+    def _write(self, batch: Batch) -> None:
+        with store_errors(self.name):
+            for collection, writes in batch.items():
+                self._ensure_indexes(collection)
+                remaining = iter(writes.items())
+                try:
+                    while part := dict(islice(remaining, _KEYS_PER_LOOKUP)):
+                        self._upsert(collection, part)
+                except InvalidDocument as error:
+                    raise StoreError(
+                        f"MongoDB cannot hold one of the {collection}: {error}"
+                    ) from None
+
+    def _ensure_indexes(self, collection: str) -> None:
+        if collection not in self._indexed:
+            for path in INDEXES.get(collection, ()):
+                self._database[collection].create_index(path)
+            self._indexed.add(collection)
+
+    def _upsert(self, collection: str, writes: dict[str, list[Write]]) -> None:
+        """One look-up and one bulk insert cost the server a fraction of as many upserts."""
+        target = self._database[collection]
+        lookup = target.find({"_id": {"$in": list(writes)}}, {"_id": 1}, batch_size=len(writes) + 1)
+        held = {document["_id"] for document in lookup}
+        if new := [new_document(key, its) for key, its in writes.items() if key not in held]:
+            try:
+                target.insert_many(new, ordered=False)
+            except BulkWriteError as error:
+                refusals = error.details["writeErrors"]
+                if not refusals or any(refusal["code"] != _DUPLICATE_KEY for refusal in refusals):
+                    raise
+                # Another worker wrote these since the look-up.
+                held.update(new[refusal["index"]]["_id"] for refusal in refusals)
+        updates = [
+            UpdateOne({"_id": key}, {"$set": fields})
+            for key in held
+            for fields in _assignments(writes[key])
+        ]
+        if updates:
+            target.bulk_write(updates)
+
+    def _find(
+        self,
+        collection: str,
+        tests: list[Condition],
+        order: list[tuple[str, int]],
+        skip: int,
+        limit: int | None,
+    ) -> Iterator[Document]:
+        with store_errors(self.name):
+            cursor = self._database[collection].find(
+                _filter(tests), skip=skip, limit=limit or 0, batch_size=1000, allow_disk_use=True
+            )
+            if order:
+                cursor.sort(order)
+            else:
+                cursor.hint([(leading_index(collection, tests) or "$natural", 1)])
+            with cursor:
+                for document in cursor:
+                    yield _restored(document)
+
+    def _count(self, collection: str, tests: list[Condition]) -> int:
+        with store_errors(self.name):
+            if not tests:
+                return self._database[collection].count_documents({}, hint="_id_")
+            return self._database[collection].count_documents(_filter(tests))
+
+    def _delete(self, collection: str, tests: list[Condition]) -> None:
+        with store_errors(self.name):
+            self._database[collection].delete_many(_filter(tests))
+
+
+def _assignments(writes: list[Write]) -> list[dict[str, Any]]:
+    """A document's writes as few $set steps. One step cannot set both a field and a part of it."""
+    steps: list[dict[str, Any]] = []
+    wholes: set[str] = set()
+    parted: set[str] = set()
+    for write in writes:
+        for dotted, value in write.fields.items():
+            if dotted == "_id":
+                continue
+            keys = path_keys(dotted)
+            path = ".".join(keys)
+            parents = [".".join(keys[:depth]) for depth in range(1, len(keys))]
+            if not steps or path in parted or not wholes.isdisjoint(parents):
+                steps.append({})
+                wholes, parted = set(), set()
+            steps[-1][path] = storable(value)
+            wholes.add(path)
+            parted.update(parents)
+    return steps
+
+
+def _filter(tests: list[Condition]) -> dict[str, Any]:
+    clauses = [
+        {
+            path: {"$regex": text_pattern(operand)}
+            if operator == "$contains"
+            else {operator: operand}
+        }
+        for path, operator, operand in tests
+    ]
+    return {"$and": clauses} if clauses else {}
+
+
+def _restored(value: Any) -> Any:
+    if type(value) is dict:
+        return {
+            original_key(key) if "%" in key else key: item
+            if type(item) in _PLAIN
+            else _restored(item)
+            for key, item in value.items()
+        }
+    if type(value) is list:
+        return [_restored(item) for item in value]
+    if type(value) in _PLAIN:
+        return value
+    # A long integer, or a type such as ObjectId that someone added in a shell.
+    return int(value) if isinstance(value, int) else str(value)

@@ -1,0 +1,170 @@
+"""Conditions and sort orders as SQL that answers as MongoDB does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from deepweb_spiders.store.conditions import Condition, spellings
+from deepweb_spiders.store.sqlite_json import DATE_START, to_json
+
+# MongoDB's order of types. Values compare only with others of their own kind.
+NULL, NUMBER, TEXT, OBJECT, ARRAY, BOOLEAN, DATE = range(7)
+_SIGNS = {"$eq": "=", "$gt": ">", "$gte": ">=", "$lt": "<", "$lte": "<="}
+
+# Takes the SQL for a value's kind and for the value, and gives the SQL of a test on them.
+_Test: TypeAlias = Callable[[str, str], str]
+
+
+def value_at(path: str) -> str:
+    return "id" if path == "_id" else f"json_extract(doc, {_json_path(path.split('.'))})"
+
+
+def kind_at(path: str) -> str:
+    return _kind(f"json_type(doc, {_json_path(path.split('.'))})", value_at(path))
+
+
+def _json_path(keys: Sequence[str]) -> str:
+    return "'$" + "".join(f'."{key}"' for key in keys).replace("'", "''") + "'"
+
+
+def _kind(json_type: str, value: str) -> str:
+    return (
+        f"CASE {json_type} WHEN 'text' THEN {TEXT} WHEN 'integer' THEN {NUMBER} "
+        f"WHEN 'real' THEN {NUMBER} WHEN 'array' THEN {ARRAY} "
+        f"WHEN 'true' THEN {BOOLEAN} WHEN 'false' THEN {BOOLEAN} WHEN 'object' THEN "
+        f"CASE WHEN instr({value}, '{DATE_START}') = 1 THEN {DATE} ELSE {OBJECT} END "
+        f"ELSE {NULL} END"
+    )
+
+
+def _kind_and_value(operand: Any) -> tuple[int, Any]:
+    if operand is None:
+        return NULL, None
+    if isinstance(operand, bool):
+        return BOOLEAN, operand
+    if isinstance(operand, int | float):
+        return NUMBER, operand
+    if isinstance(operand, str):
+        return TEXT, operand
+    kind = DATE if isinstance(operand, datetime) else ARRAY if isinstance(operand, list) else OBJECT
+    return kind, to_json(operand)
+
+
+class Query:
+    """The clauses of one statement, and the parameters that they name.
+
+    `text_paths` are known to hold one text, and `flat_paths` never to meet a list. Both get the
+    plain expressions that their indexes were built on.
+    """
+
+    def __init__(self, text_paths: Collection[str], flat_paths: Collection[str] = ()) -> None:
+        self.parameters: dict[str, Any] = {}
+        self._text_paths = {"_id", *text_paths}
+        self._flat_paths = flat_paths
+
+    def where(self, tests: Sequence[Condition]) -> str:
+        return " AND ".join(f"({self._condition(*test)})" for test in tests) or "1"
+
+    def order_by(self, order: Sequence[tuple[str, int]]) -> str:
+        return ", ".join(
+            f"{term} {'DESC' if direction < 0 else 'ASC'}"
+            for path, direction in order
+            for term in self._sort_terms(path, direction)
+        )
+
+    def _sort_terms(self, path: str, direction: int) -> list[str]:
+        kind, value = kind_at(path), value_at(path)
+        if path in self._text_paths:
+            return [value]
+        if path in self._flat_paths:
+            return [kind, value]
+        # A list sorts by its least item going up, by its greatest going down; an empty one lowest.
+        item_kind, way = _kind("type", "value"), "DESC" if direction < 0 else "ASC"
+        items = f"FROM json_each({value}) ORDER BY {item_kind} {way}, value {way} LIMIT 1"
+        return [
+            f"CASE {kind} WHEN {ARRAY} THEN ifnull((SELECT {item_kind} {items}), -1) "
+            f"ELSE {kind} END",
+            f"CASE {kind} WHEN {ARRAY} THEN (SELECT value {items}) ELSE {value} END",
+        ]
+
+    def _bind(self, value: Any) -> str:
+        name = f"p{len(self.parameters)}"
+        self.parameters[name] = value
+        return f":{name}"
+
+    def _condition(self, path: str, operator: str, operand: Any) -> str:
+        keys = path.split(".")
+        if operator == "$ne":
+            return f"({self._condition(path, '$eq', operand)}) IS NOT 1"
+        if operator == "$exists":
+            found = _along(keys, lambda doc, at: f"json_type({doc}, {at}) IS NOT NULL")
+            return found if operand else f"({found}) IS NOT 1"
+        test = self._test(operator, operand)
+        operands = operand if operator == "$in" else [operand]
+        if path in self._text_paths and all(isinstance(item, str) for item in operands):
+            return test(str(TEXT), value_at(path))
+        if path in self._flat_paths:
+            return test(kind_at(path), value_at(path))
+        sql = _along(keys, lambda doc, at: _itself_or_an_item(test, doc, at))
+        if operator == "$contains" and to_json(operand) == f'"{operand}"':
+            # Most documents fail on their raw text, before any of it is parsed.
+            return f"{test(str(TEXT), 'doc')} AND ({sql})"
+        return sql
+
+    def _test(self, operator: str, operand: Any) -> _Test:
+        if operator == "$contains":
+            match = self._text_match(operand)
+            return lambda kind, value: f"{kind} = {TEXT} AND {value} {match}"
+        if operator == "$in":
+            by_kind: dict[int, list[Any]] = {}
+            for kind, value in map(_kind_and_value, operand):
+                by_kind.setdefault(kind, []).append(value)
+            tests = [self._among(kind, values) for kind, values in by_kind.items()]
+            return lambda kind, value: " OR ".join(f"({t(kind, value)})" for t in tests) or "0"
+        wanted, bound = _kind_and_value(operand)
+        sign = _SIGNS[operator]
+        if wanted == NULL:
+            return lambda kind, _: f"{kind} = {NULL}" if "=" in sign else "0"
+        name = self._bind(bound)
+        return lambda kind, value: f"{kind} = {wanted} AND {value} {sign} {name}"
+
+    def _among(self, wanted: int, values: list[Any]) -> _Test:
+        if wanted == NULL or (len(values) == 1 and wanted == TEXT):
+            return self._test("$eq", values[0])
+        listed = f"(SELECT value FROM json_each({self._bind(to_json(values))}))"
+        return lambda kind, value: f"{kind} = {wanted} AND {value} IN {listed}"
+
+    def _text_match(self, text: str) -> str:
+        letters = [spellings(letter) for letter in text.replace("\0", "\ufffd")]
+        # LIKE is the faster, but knows the cases of ASCII letters only.
+        if all(len(forms) == 1 or forms.isascii() for forms in letters):
+            escaped = "".join("\\" + f if f in "\\%_" else f[0] for f in letters)
+            return f"LIKE {self._bind(f'%{escaped}%')} ESCAPE '\\'"
+        classes = "".join(f"[{f}]" if len(f) > 1 or f in "*?[" else f for f in letters)
+        return f"GLOB {self._bind(f'*{classes}*')}"
+
+
+def _itself_or_an_item(test: _Test, document: str, at: str) -> str:
+    json_type, value = f"json_type({document}, {at})", f"json_extract({document}, {at})"
+    item_test = test(_kind("item.type", "item.value"), "item.value")
+    return (
+        f"({test(_kind(json_type, value), value)}) OR {json_type} = 'array' AND "
+        f"EXISTS (SELECT 1 FROM json_each({document}, {at}) item WHERE {item_test})"
+    )
+
+
+def _along(keys: Sequence[str], test: Callable[[str, str], str], document: str = "doc") -> str:
+    """A test at the end of a path, which fans out over the documents of any list on its way."""
+    branches = []
+    for depth in range(1, len(keys)):
+        at, item = _json_path(keys[:depth]), f"item{len(keys)}"
+        inner = _along(keys[depth:], test, f"{item}.value")
+        branches.append(
+            f"WHEN json_type({document}, {at}) = 'array' THEN EXISTS (SELECT 1 FROM "
+            f"json_each({document}, {at}) {item} WHERE CASE {item}.type WHEN 'object' "
+            f"THEN {inner} END)"
+        )
+    direct = test(document, _json_path(keys))
+    return f"CASE {' '.join(branches)} ELSE {direct} END" if branches else direct
