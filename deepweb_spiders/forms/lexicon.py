@@ -38,14 +38,14 @@ class Lexicon:
 
     def __init__(self, entries: str) -> None:
         self._words: set[str] = set()
-        self._phrases: dict[str, list[str]] = {}
+        self.phrases: dict[str, list[str]] = {}
         prefixes, self._parts, self._unspaced = [], [], []
         for entry in entries.split():
             words = terms(entry)
             if _HAS_UNSPACED.search(entry):
                 self._unspaced.append(words[0])
             elif len(words) > 1:
-                self._phrases.setdefault(words[0], []).append(f" {' '.join(words)} ")
+                self.phrases.setdefault(words[0], []).append(f" {' '.join(words)} ")
                 self._words.add("".join(words))
             elif entry.startswith("*"):
                 self._parts.append(words[0])
@@ -66,12 +66,13 @@ class Lexicon:
 
     def _search(self, text: str) -> bool:
         words = terms(text)
-        if any(map(self.has, words)):
-            return True
-        if self._phrases.keys().isdisjoint(words):
+        return any(map(self.has, words)) or self.has_phrase(words)
+
+    def has_phrase(self, words: tuple[str, ...]) -> bool:
+        if self.phrases.keys().isdisjoint(words):
             return False
         spaced = f" {' '.join(words)} "
-        return any(phrase in spaced for word in words for phrase in self._phrases.get(word, ()))
+        return any(phrase in spaced for word in words for phrase in self.phrases.get(word, ()))
 
     def _has(self, word: str) -> bool:
         if word in self._words or word.startswith(self._prefixes):

@@ -20,8 +20,10 @@ AttributeType: TypeAlias = Literal[
 Values: TypeAlias = Mapping[str, str | Sequence[str]]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
+WRITING_KINDS = frozenset(KINDS) - {"search", "other"}
 # "postback" is an ASP.NET link that submits the form with its name as the event's target.
 BUTTON_TYPES = frozenset({"submit", "image", "postback"})
+TEMPLATE_BOX = "searchTerms"
 CHECKABLE_TYPES = frozenset({"checkbox", "radio"})
 SELECT_TYPES = frozenset({"select", "select-multiple"})
 TEXT_TYPES = frozenset({"text", "search", "textarea", "email", "tel", "url"})
@@ -67,7 +69,7 @@ class Form:
     signature: str  # equal wherever a site repeats the form, whatever its tokens and values
     inert: tuple[Control, ...] = ()  # never sent: disabled controls, reset and plain buttons
     action_scheme: str = ""  # javascript or mailto, say; `action` is then the page's own address
-    is_template: bool = False  # `action` has a `{name}` wherever the value of a control goes
+    is_template: bool = False  # the words go wherever `action` or a value has `{searchTerms}`
 
     @property
     def buttons(self) -> list[Control]:
@@ -94,6 +96,8 @@ class Attribute:
     # What each control holds when there are several: min, max, year, month, day, operator, value.
     # The two ends of a date in parts read "min year", "max year" and so on.
     parts: tuple[str, ...] = ()
+    operators: tuple[Option, ...] = ()  # the choices of the control whose part is "operator"
+    end_labels: tuple[str, ...] = ()  # of a range's two ends, when the page captions each by itself
 
 
 @dataclass(frozen=True, slots=True)

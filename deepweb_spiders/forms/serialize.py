@@ -68,12 +68,15 @@ def _plain(value: Any) -> Any:
     return value
 
 
+def _options(data: Data, key: str) -> tuple[Option, ...]:
+    return tuple(Option(**option) for option in data.get(key, ()))
+
+
 def _control(data: Data) -> Control:
-    return Control(**{**data, "options": tuple(Option(**o) for o in data.get("options", ()))})
+    return Control(**{**data, "options": _options(data, "options")})
 
 
 def _attribute(data: Data) -> Attribute:
-    lists = {key: tuple(data.get(key, ())) for key in ("controls", "parts")}
-    return Attribute(
-        **{**data, **lists, "values": tuple(Option(**o) for o in data.get("values", ()))}
-    )
+    texts = {key: tuple(data.get(key, ())) for key in ("controls", "parts", "end_labels")}
+    options = {key: _options(data, key) for key in ("values", "operators")}
+    return Attribute(**{**data, **texts, **options})

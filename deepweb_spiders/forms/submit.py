@@ -16,6 +16,7 @@ from deepweb_spiders.forms.model import (
     BUTTON_TYPES,
     CHECKABLE_TYPES,
     SELECT_TYPES,
+    TEMPLATE_BOX,
     Control,
     Form,
     Values,
@@ -27,7 +28,6 @@ Entry = tuple[str, str | None]  # None is a file input with no file
 
 _NO_VALUES: Values = MappingProxyType({})
 _LINE_BREAK = re.compile(r"\r\n?|\n")
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
 def submission(
@@ -114,12 +114,12 @@ def _take(control: Control, pending: list[str], is_last: bool) -> list[str]:
 
 
 def _fill_template(action: str, entries: list[Entry], charset: str) -> tuple[str, list[Entry]]:
-    """Put values into an address such as `/find/{words}`; the others go in its query."""
-    values, used = dict(entries), set(_PLACEHOLDER.findall(action))
-    filled = _PLACEHOLDER.sub(
-        lambda found: _escaped(values.get(found[1]) or "", charset).replace("+", "%20"), action
+    words = dict(entries).get(TEMPLATE_BOX) or ""
+    mark = f"{{{TEMPLATE_BOX}}}"
+    return (
+        action.replace(mark, _escaped(words, charset).replace("+", "%20")),
+        [(n, (v or "").replace(mark, words)) for n, v in entries if n != TEMPLATE_BOX],
     )
-    return filled, [entry for entry in entries if entry[0] not in used]
 
 
 def _encoded(text: str | None, charset: str) -> bytes:

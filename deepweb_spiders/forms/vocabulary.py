@@ -110,3 +110,9 @@ WRITING_PURPOSE = Lexicon("""
     guestbook comment comments reply forgot* recover* *password* cart basket *checkout* *addtocart*
     payment donate donation poll vote survey upload
 """)
+
+# The usual names of the box for keywords.
+QUERY_NAMES = frozenset(
+    "q s k p qs qt kw wd query keyword keywords key keys search searchterm searchterms searchtext "
+    "searchword searchstring term terms word words fulltext lookfor".split()
+)

@@ -1,0 +1,234 @@
+"""Joining questions into attributes: dates in parts, ranges, and a box with its operator."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from deepweb_spiders.forms.lexicon import Lexicon, terms
+from deepweb_spiders.forms.model import Attribute, AttributeType
+from deepweb_spiders.forms.questions import Question
+
+_LOW = frozenset(terms("""
+    min minimum from start low lower lo after since between begin gte gt ge von ab de du desde da dal
+    van vanaf fra från od mínimo minimo от с 从 從 最低 起 开始
+"""))  # fmt: skip
+_HIGH = frozenset(terms("""
+    max maximum to end high upper hi before until till through and lte lt le bis à au hasta até a al
+    tot til do máximo massimo до по 到 至 最高 止 结束
+"""))  # fmt: skip
+_END_WORDS = _LOW | _HIGH
+_GLUED_END = re.compile(
+    r"^(min|max|from|to|start|end)(?=\w{3})|(?<=\w{3})(min|max|from|to|start|end)$"
+)
+_DATE_PARTS = {
+    "year": Lexicon("year yr yy yyyy jahr année annee año ano anno jaar rok год 年 년"),
+    "month": Lexicon("month mon mm monat mois mes mese maand miesiąc месяц 月 월"),
+    "day": Lexicon("day dd tag jour día dia giorno dag dzień день 일"),
+}
+_FEBRUARY = Lexicon("feb february februar februari février febrero fevereiro febbraio февраль")
+
+
+class _Group(NamedTuple):
+    """An attribute in the making, and the questions in it."""
+
+    attribute: Attribute
+    members: tuple[Question, ...]
+
+
+def attributes(questions: list[Question]) -> list[Attribute]:
+    groups = [_Group(_attribute(question), (question,)) for question in questions]
+    for join in (_date, _range, _with_operator):
+        groups = _joined(groups, join)
+    found: list[Attribute] = []
+    for attribute, members in groups:
+        shares_caption = found and not attribute.label and members[0].naming.is_adjacent
+        if shares_caption and found[-1].role == attribute.role != "keyword":
+            attribute = replace(attribute, label=found[-1].label)
+        found.append(attribute)
+    return found
+
+
+def _attribute(question: Question) -> Attribute:
+    return Attribute(
+        question.label,
+        question.type,
+        (question.name,),
+        question.role,
+        question.options,
+        question.default,
+        question.unit,
+    )
+
+
+def _joined(
+    groups: list[_Group], join: Callable[[_Group, _Group], Attribute | None]
+) -> list[_Group]:
+    result = groups[:1]
+    for group in groups[1:]:
+        if attribute := join(result[-1], group):
+            result[-1] = _Group(attribute, result[-1].members + group.members)
+        else:
+            result.append(group)
+    return result
+
+
+def _date(first: _Group, second: _Group) -> Attribute | None:
+    question = second.members[0]
+    if not question.naming.is_adjacent or first.attribute.role != "filter":
+        return None
+    parts = first.attribute.parts or (_date_part(first.members[0]),)
+    part = _date_part(question) if parts[0] else ""
+    if not part or part in parts or {*parts, part} == {"year", "day"}:
+        return None
+    captions = [member.naming.caption for member in (first.members[0], question)]
+    if all(captions) and all(
+        _DATE_PARTS[p].is_all_of(c) for p, c in zip((parts[0], part), captions, strict=True)
+    ):
+        return None  # "Year" and "Month" are then two questions
+    if _end(question) and _end(question) != _end(first.members[0]):
+        return None
+    label = (
+        first.members[0].naming.caption or first.members[0].naming.heading or first.attribute.label
+    )
+    return Attribute(
+        label, "date", (*first.attribute.controls, question.name), parts=(*parts, part)
+    )
+
+
+def _date_part(question: Question) -> str:
+    if question.type in ("multi_choice", "boolean", "date") or question.role != "filter":
+        return ""
+    labels = [option.label for option in question.options[:40]]
+    if any(map(_FEBRUARY.found_in, labels[:14])) and len(labels) < 30:
+        return "month"
+    numbers = [int(label) for label in labels if label.isdecimal() and len(label) < 5]
+    if len(numbers) == 31 and max(numbers) == 31:
+        return "day"
+    if numbers and all(
+        1000 < number < 2200 and number % 100 or number == 2000 for number in numbers
+    ):
+        return "year"
+    for text in (question.short_name, question.naming.prompt):
+        for part, lexicon in _DATE_PARTS.items():
+            if lexicon.found_in(text):
+                return part
+    return "month" if numbers == list(range(1, 13)) else ""
+
+
+def _range(first: _Group, second: _Group) -> Attribute | None:
+    low, high = first.attribute, second.attribute
+    start, end = first.members[0], second.members[0]
+    if low.role != "filter" or high.role != "filter" or sorted(low.parts) != sorted(high.parts):
+        return None
+    kind = _range_type(first, second)
+    if kind is None or not _are_ends(first, second):
+        return None
+    own = (low.label, high.label)
+    subject = _subject(low.label)
+    # "Price from" and "Price to" each stand by themselves, where a bare "to" does not.
+    is_shared = not end.naming.caption and bool(start.naming.caption)
+    is_shared = is_shared or (
+        bool(subject or start.naming.heading)
+        and not _subject(high.label)
+        and end.naming.is_adjacent
+    )
+    return Attribute(
+        subject or start.naming.heading or _subject(" ".join(terms(start.short_name))) or low.label,
+        kind,
+        low.controls + high.controls,
+        values=low.values,
+        unit=low.unit or high.unit,
+        parts=tuple(
+            f"{name} {part}".strip()
+            for name, half in (("min", low), ("max", high))
+            for part in half.parts or ("",)
+        ),
+        end_labels=() if is_shared or not all(own) or low.label == high.label else own,
+    )
+
+
+def _range_type(first: _Group, second: _Group) -> AttributeType | None:
+    types = {first.attribute.type, second.attribute.type}
+    if "date" in types:
+        return "date_range" if types <= {"date", "text"} else None
+    members = (first.members[0], second.members[0])
+    if types == {"choice"}:
+        return "number_range" if all(member.lists_numbers for member in members) else None
+    if "number" in types:
+        return "number_range" if types <= {"number", "text"} else None
+    # Bare "from" and "to" boxes are as often two places.
+    said = " ".join(f"{' '.join(_name_words(m))} {m.label}" for m in members)
+    is_measured = {"min", "max"} <= set(terms(said)) or first.attribute.unit
+    has_numbers = all(member.control.value.isdecimal() for member in members)
+    return "number_range" if types == {"text"} and (is_measured or has_numbers) else None
+
+
+def _are_ends(first: _Group, second: _Group) -> bool:
+    start, end = first.members[0], second.members[0]
+    stems = [[word for word in _name_words(q) if word not in _END_WORDS] for q in (start, end)]
+    subjects = [terms(_subject(q.label)) for q in (start, end)]
+    if _end(end) == "max":
+        is_same = (stems[0] == stems[1] and stems[0]) or subjects[0] == subjects[1]
+        return (
+            bool(is_same or (end.naming.is_adjacent and not subjects[1])) and _end(start) != "max"
+        )
+    if _end(end) or end.naming.caption or not end.naming.is_adjacent or not start.label:
+        return False
+    # Two like controls under one caption.
+    if start.is_box:
+        return end.is_box and not end.naming.prompt
+    shared = {o.label for o in start.options[:200]} & {o.label for o in end.options[:200]}
+    is_numbered = (
+        max(
+            (len(label) for label in shared if label[:1].isdecimal() or label[:1] in "$€£"),
+            default=0,
+        )
+        > 2
+    )
+    return bool(first.attribute.parts) or (
+        is_numbered and len(shared) * 2 >= min(len(start.options), 200)
+    )
+
+
+def _end(question: Question) -> str:
+    """ "min" or "max", if a question's name or label marks it as one end of a range."""
+    name = [word for word in _name_words(question) if len(word) > 1]
+    for words in (name, terms(question.naming.caption), terms(question.naming.prompt)):
+        is_low, is_high = not _LOW.isdisjoint(words), not _HIGH.isdisjoint(words)
+        if is_low != is_high:
+            return "min" if is_low else "max"
+    return ""
+
+
+def _name_words(question: Question) -> list[str]:
+    words = terms(question.short_name)
+    return [part for word in words for part in _GLUED_END.split(word) if part]
+
+
+def _subject(label: str) -> str:
+    """A label without the words that mark an end: "Price" for "Price (from)"."""
+    words = label.split()
+    for index in (-1, 0):
+        while words and _END_WORDS.issuperset(terms(words[index])) and not words[index].isdecimal():
+            del words[index]
+    return " ".join(words).strip(" :：")
+
+
+def _with_operator(first: _Group, second: _Group) -> Attribute | None:
+    """Join a box and the "any word / all words" beside it, unless each has a caption."""
+    if first.attribute.parts or second.attribute.parts or second.members[0].naming.caption:
+        return None
+    leads = first.attribute.role == "operator"
+    box, operator = (second, first) if leads else (first, second)
+    if operator.attribute.role != "operator" or not box.members[0].is_box:
+        return None
+    return replace(
+        box.attribute,
+        label=(first.members[0].naming.caption if leads else "") or box.attribute.label,
+        controls=box.attribute.controls + operator.attribute.controls,
+        parts=("value", "operator"),
+        operators=operator.attribute.values,
+    )

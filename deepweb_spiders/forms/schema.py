@@ -1,0 +1,69 @@
+"""A form's attributes, and the role of each control."""
+
+from __future__ import annotations
+
+from deepweb_spiders.forms.grouping import attributes
+from deepweb_spiders.forms.hidden import is_token
+from deepweb_spiders.forms.labels import Naming
+from deepweb_spiders.forms.lexicon import Lexicon, terms
+from deepweb_spiders.forms.model import BUTTON_TYPES, Attribute, Control, Form, Role
+from deepweb_spiders.forms.questions import Question, questions
+from deepweb_spiders.forms.vocabulary import EMAIL, QUERY_NAMES, SEARCH
+
+_NARROW = Lexicon("""
+    zip* postcode postal plz isbn issn captcha *verify* code without exclude* not none phrase exact
+    ohne sans sin без
+""")
+_WORDY = Lexicon(
+    "title titel titre título titolo name text words summary subject название 标题 题名 书名"
+)
+
+
+def read_schema(
+    form: Form, controls: list[Control], namings: list[Naming], is_search: bool
+) -> tuple[tuple[Attribute, ...], dict[str, Role]]:
+    """The attributes that the visible `controls` make, and the role of each of them."""
+    inert = {c.name for c in form.inert} - {c.name for c in form.controls if c.type != "hidden"}
+    asked = questions(controls, namings, inert)
+    if is_search:
+        _mark_keywords(asked)
+    return tuple(attributes(asked)), {question.name: question.role for question in asked}
+
+
+def unseen_roles(form: Form) -> dict[str, Role]:
+    """The roles of hidden fields and buttons."""
+    roles: dict[str, Role] = {}
+    for control in (*form.inert, *form.controls):
+        if control.type == "hidden":
+            roles[control.name] = "token" if is_token(control) else "fixed"
+        elif control.type in BUTTON_TYPES or control.type in ("reset", "button"):
+            roles.setdefault(control.name, "button")
+    roles.pop("", None)
+    return roles
+
+
+def _mark_keywords(asked: list[Question]) -> None:
+    """The keyword box is the one likeliest to search all of a record's words."""
+    boxes = [
+        question
+        for question in asked
+        if question.role == "filter" and question.control.type in ("text", "search", "textarea")
+    ]
+    best = max(boxes, key=_generality, default=None)
+    if best is not None and _generality(best) >= 0:
+        best.role, best.type = "keyword", "text"
+
+
+def _generality(question: Question) -> int:
+    name = question.short_name
+    said = f"{name} {question.label}"
+    if name.lower() in QUERY_NAMES:
+        return 6 if question.type == "text" else 1
+    if question.type != "text" or _NARROW.found_in(f"{name} {question.label[:20]}"):
+        return -1
+    if EMAIL.found_in(said) and not SEARCH.found_in(said):
+        return -1
+    if not QUERY_NAMES.isdisjoint(terms(name)[-1:] + terms(question.label)[:1]):
+        return 5
+    is_search_box = question.control.type == "search" or SEARCH.found_in(question.label)
+    return 3 * is_search_box + _WORDY.found_in(said) + SEARCH.found_in(name)

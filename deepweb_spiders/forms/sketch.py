@@ -1,0 +1,56 @@
+"""All that is read from a form's markup in order to judge it."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import NamedTuple
+
+from deepweb_spiders.forms.labels import Labeller, Naming
+from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form
+from deepweb_spiders.forms.read import Field
+from deepweb_spiders.page.page import Element
+from deepweb_spiders.page.text import UNSEEN_TAGS
+
+_NOT_ASKED = BUTTON_TYPES | {"hidden", "reset", "button"}
+_NOT_PROSE = UNSEEN_TAGS | {"option", "textarea"}
+_MOST_ELEMENTS = 100
+
+
+class Sketch(NamedTuple):
+    form: Form
+    asked: list[Control]  # the controls that a visitor fills in, disabled ones too
+    namings: list[Naming]  # one for each of those
+    identity: str  # the form's own id, name, classes and role
+    surroundings: str  # the ids and classes of the elements around it
+    hints: str  # the ids and classes of its controls
+    text: str  # the start of its text
+    links: str  # the text of its first links
+
+
+def asked_fields(fields: list[Field]) -> list[Field]:
+    return [field for field in fields if field[1].type not in _NOT_ASKED]
+
+
+def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]) -> Sketch:
+    asked = asked_fields(fields)
+    texts, links = [], []
+    for inner in islice(element.iter(), _MOST_ELEMENTS):
+        text, tail = inner.text, inner.tail
+        if text and not text.isspace() and inner.tag not in _NOT_PROSE:
+            (links if inner.tag == "a" else texts).append(text.strip()[:100])
+        if tail and not tail.isspace() and inner is not element:
+            texts.append(tail.strip()[:100])
+    return Sketch(
+        form,
+        [control for _, control in asked],
+        labeller.namings(element, asked),
+        _attributes([element], ("id", "name", "class", "role", "aria-label", "title")),
+        _attributes(list(islice(element.iterancestors(), 2)), ("id", "class", "role")),
+        _attributes([source for source, _ in asked[:6]], ("id", "class")),
+        " ".join(texts),
+        " ".join(links[:8]),
+    )
+
+
+def _attributes(elements: list[Element], keys: tuple[str, ...]) -> str:
+    return " ".join(value for element in elements for key in keys if (value := element.get(key)))
