@@ -1,0 +1,76 @@
+"""Random narrow queries: the check on whether a list was whole, and on how much is left."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from deepweb_spiders.harvest.axes import Axis
+from deepweb_spiders.harvest.controls import Box
+from deepweb_spiders.harvest.estimate import Audit
+from deepweb_spiders.harvest.exchange import Plan
+from deepweb_spiders.harvest.query import Bound, Query
+from deepweb_spiders.harvest.state import Harvest
+
+_MOST_PAGES = 3
+
+
+class Tally(NamedTuple):
+    hits: int
+    new: int
+
+
+def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 0) -> Plan[Tally]:
+    """Send random queries within a view. Stop early once they have found `enough` new records."""
+    ledger, hits, new = harvest.ledger, 0, 0
+    for turn in range(queries):
+        decision = ledger.decide(f"{name} {turn}", lambda: (_draw(harvest, view), ledger.known))
+        bound, known = decision
+        if bound is None:
+            break
+        query = replace(view, wildcard="").binding(bound)
+        result = yield from harvest.ask(query, "random sample", lambda r: r.pages >= _MOST_PAGES)
+        whole = result.state == "complete" and not harvest.limits.overflows(result)
+        for box in harvest.controls.boxes:
+            if isinstance(term := bound.get(box.name), str):
+                harvest.note_term(box, term, result)
+        # The record that a term was drawn from was bound to be found again.
+        if whole and result.hits > 1 and not view.bound:
+            harvest.evidence.audits.append(Audit(known, result.hits - 1, result.new))
+        hits, new = hits + result.hits, new + result.new
+        if enough and new >= enough:
+            break
+    return Tally(hits, new)
+
+
+def _draw(harvest: Harvest, view: Query) -> Bound | None:
+    boxes = [harvest.box] if harvest.box else harvest.controls.boxes
+    for box in boxes:
+        if term := _random_term(harvest, box):
+            return {box.name: term}
+    for _ in range(10):
+        bound = _random_filters(harvest)
+        if bound and harvest.key(view.binding(bound)) not in harvest.ledger.results:
+            return bound
+    return None
+
+
+def _random_term(harvest: Harvest, box: Box) -> str | None:
+    limits = harvest.limits
+    wanted = min(limits.page_size * 1.5, (limits.cap or 1000) * 0.6)
+    share = min(wanted / harvest.apparent_size, 0.1)
+    return harvest.findings.vocabulary(box).at_random(share, harvest.random)
+
+
+def _random_filters(harvest: Harvest) -> Bound:
+    random, filters = harvest.random, harvest.controls.filters
+    bound: dict[str, str | list[str]] = {}
+    for knob in random.sample(filters, min(len(filters), random.choice((1, 2, 2)))):
+        if not isinstance(knob, Axis):
+            bound.update(random.choice(knob.options))
+        else:
+            low = min(
+                knob.start + knob.width * random.randrange(4 ** random.randrange(4)), knob.last
+            )
+            bound.update(knob.between(*random.choice(((low, None), (None, low)))))
+    return bound

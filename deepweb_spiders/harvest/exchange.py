@@ -1,0 +1,46 @@
+"""What passes between the planner and whoever sends its requests."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias, TypeVar
+
+from deepweb_spiders.harvest.query import Bound
+from deepweb_spiders.records.model import Record
+
+
+@dataclass(frozen=True)
+class Step:
+    """One page to fetch."""
+
+    query: str  # its key
+    purpose: str
+    values: Bound
+    # "first" sends the form or opens the listing. The others go on from the last page fetched,
+    # by its next link, its offer of larger pages, or its sort link of that label.
+    move: Literal["first", "next", "larger", "sort"] = "first"
+    page: int = 1
+    sort_link: str = ""
+    listing: str = ""
+    bookmark: str = ""  # where "next" leads when the last page fetched was another query's
+    words: Sequence[str] = ()
+    labelled: dict[str, str] = field(default_factory=dict)  # what was asked, by attribute label
+
+
+@dataclass
+class Answer:
+    records: Sequence[Record] = ()
+    has_next: bool = False
+    total: int | None = None
+    exact: bool = False
+    failed: bool = False
+    too_broad: bool = False
+    offers_larger: bool = False
+    sort_links: Sequence[str] = ()
+    bookmark: str = ""  # the next page's address, if it works without a session
+
+
+T = TypeVar("T")
+# A part of the plan: it yields the steps that it needs and is sent their answers.
+Plan: TypeAlias = Generator[Step, Answer, T]

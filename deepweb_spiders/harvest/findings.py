@@ -1,0 +1,89 @@
+"""The latest records of a harvest, as a source of things to type."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import Literal
+
+from deepweb_spiders.harvest.controls import Box
+from deepweb_spiders.harvest.terms import shape_of, terms_of
+from deepweb_spiders.harvest.vocabulary import Vocabulary
+from deepweb_spiders.page.text import words
+from deepweb_spiders.records.model import Record
+
+_KEPT_RECORDS = 4000
+# Beyond this many, a sample of each page tells the frequencies as well as all of it.
+_FULLY_READ, _READ_PER_QUERY = 5000, 20
+_ADDRESS = re.compile(r"(?:\w+://|/)\S*")
+_LONGEST_VALUE = 60
+
+Fields = Mapping[str, str | list[str]]
+
+
+class Findings:
+    """Terms are read only when a plan asks for them, so a plain listing costs next to nothing."""
+
+    def __init__(self) -> None:
+        # How the engine matches parts of words, once that is known.
+        self.fragments: Literal["", "prefix", "prefix*", "substring"] = ""
+        self._latest: deque[Fields] = deque(maxlen=_KEPT_RECORDS)
+        self._count = 0
+        self._typed: dict[str, str] = {}  # column to "number" or "date"
+        self._vocabularies: dict[str, Vocabulary] = {}
+        self._read_up_to: dict[str, int] = {}
+
+    def add(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self._latest.append(record.fields)
+            self._count += 1
+            if self._count <= _KEPT_RECORDS:
+                for column, value in record.values.items():
+                    if value is not None and value != record.fields.get(column):
+                        self._typed[column] = "date" if isinstance(value, str) else "number"
+
+    def vocabulary(self, box: Box) -> Vocabulary:
+        if box.name not in self._vocabularies:
+            self._vocabularies[box.name] = Vocabulary()
+        vocabulary = self._vocabularies[box.name]
+        unread = self._count - self._read_up_to.get(box.name, 0)
+        if unread:
+            self._read_up_to[box.name] = self._count
+            most = _READ_PER_QUERY if vocabulary.records > _FULLY_READ else unread
+            newest = list(islice(reversed(self._latest), min(unread, most)))
+            columns = self._columns_for(box)
+            vocabulary.add(self.terms(fields, box, columns) for fields in reversed(newest))
+        return vocabulary
+
+    def read_again(self, box: Box) -> None:
+        """Count the kept records once more, now that fragments of words are terms too."""
+        self._read_up_to.pop(box.name, None)
+
+    def terms(self, fields: Fields, box: Box, columns: list[str] | None = None) -> set[str]:
+        """What could be typed into a box to find a record."""
+        chosen = columns or [column for column in fields if column not in self._typed]
+        texts = [text for column in chosen for text in _texts(fields.get(column, ""))]
+        if box.type != "text":
+            return {text for text in texts if len(text) <= _LONGEST_VALUE} if columns else set()
+        terms = terms_of(" ".join(text for text in texts if not _ADDRESS.fullmatch(text)))
+        if self.fragments:
+            star = "*" if self.fragments == "prefix*" else ""
+            whole = [term for term in terms if shape_of(term)[0] == "word"]
+            terms.update(word[:size] + star for word in whole for size in (1, 2, 3))
+            if self.fragments == "substring":
+                terms.update(*whole)
+        return terms
+
+    def _columns_for(self, box: Box) -> list[str]:
+        """The columns that show what a box searches, by name or else by type."""
+        if box.general or not self._latest:
+            return []
+        names = set(words(f"{box.label} {box.name}"))
+        named = [column for column in self._latest[-1] if names.intersection(words(column))]
+        return named or [column for column, kind in self._typed.items() if kind == box.type]
+
+
+def _texts(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value

@@ -1,0 +1,111 @@
+"""Which operators an engine obeys. Each is probed once, and only when a plan could use it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from deepweb_spiders.harvest.exchange import Plan
+from deepweb_spiders.harvest.ledger import Result
+from deepweb_spiders.harvest.query import Query, Syntax
+from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.terms import NONSENSE, shape_of
+
+_MOST_TRIES = 6
+
+
+def learn_union(harvest: Harvest, view: Query) -> Plan[None]:
+    """OR works if adding a nonsense alternative changes nothing."""
+    if not (base := (yield from _base(harvest, view, "union"))):
+        return
+    word, result = base
+    control = harvest.controls.any_word
+    spellings = [Syntax(either=" OR "), Syntax(either="|"), Syntax(either=" ")]
+    # The word OR comes first since, unlike the control, it can be mixed with AND.
+    for syntax in [spellings[0], *([Syntax(" ", control)] if control else []), *spellings[1:]]:
+        # Nonsense on both sides, or an engine that reads only one word would pass.
+        union = view.requiring(NONSENSE[0], word, NONSENSE[1])
+        if (yield from _try(harvest, syntax, union)).resembles(result):
+            harvest.syntax = replace(harvest.syntax, either=syntax.either, any_word=syntax.any_word)
+            return
+
+
+def learn_exclusion(harvest: Harvest, view: Query) -> Plan[None]:
+    """NOT works if excluding nonsense changes nothing and excluding the word leaves nothing."""
+    yield from learn_union(harvest, view)
+    if not (base := (yield from _base(harvest, view, "exclusion"))):
+        return
+    word, result = base
+    for brackets in (True, False) if harvest.syntax.either else (False,):
+        wanted = view.requiring(word, NONSENSE[1]) if brackets else view.requiring(word)
+        for without in ("NOT ", "-", "AND NOT "):
+            syntax = replace(harvest.syntax, without=without, brackets=brackets)
+            kept = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0]))
+            if kept.resembles(result):
+                left = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0], word))
+                if not left.hits and left.state == "complete":
+                    harvest.syntax = syntax
+                    return
+
+
+def learn_conjunction(harvest: Harvest, view: Query) -> Plan[None]:
+    """AND works if requiring nonsense too leaves nothing, and the word twice changes nothing."""
+    if not (base := (yield from _base(harvest, view, "conjunction"))):
+        return
+    word, result = base
+    wanted = view.requiring(word)
+    for both, must in ((" ", ""), (" AND ", ""), (" ", "+")):
+        syntax = replace(harvest.syntax, both=both, must=must)
+        again = wanted.requiring(*((word, NONSENSE[1]) if syntax.brackets else (word,)))
+        left = yield from _try(harvest, syntax, wanted.requiring(NONSENSE[0]))
+        if not left.hits and (yield from _try(harvest, syntax, again)).resembles(result):
+            harvest.syntax = syntax
+            return
+
+
+def learn_fragments(harvest: Harvest, view: Query) -> Plan[None]:
+    """Part of a word finds the word's records where the engine matches substrings or prefixes."""
+    base = yield from _base(harvest, view, "fragments")
+    if not base or not harvest.box or shape_of(base[0]) != ("word", 5):
+        return
+    word, result = base
+    findings = harvest.findings
+    for fragment in (word[1:-1], f"{word[:-2]}*", word[:-2]):
+        found = yield from harvest.peek(view.requiring(fragment), "operator probe")
+        if found.resembles(result) or (found.hits and not found.ended and result.ended):
+            findings.fragments = (
+                "substring"
+                if fragment == word[1:-1]
+                else "prefix*"
+                if "*" in fragment
+                else "prefix"
+            )
+            findings.read_again(harvest.box)
+            return
+
+
+def _try(harvest: Harvest, syntax: Syntax, query: Query) -> Plan[Result]:
+    accepted, harvest.syntax = harvest.syntax, syntax
+    result = yield from harvest.peek(query, "operator probe")
+    harvest.syntax = accepted
+    return result
+
+
+def _base(harvest: Harvest, view: Query, probe: str) -> Plan[tuple[str, Result] | None]:
+    """A word with few results, so that two spellings of one query can be compared."""
+    if probe in harvest.proved or not harvest.box:
+        return None
+    harvest.proved.add(probe)
+    vocabulary = harvest.findings.vocabulary(harvest.box)
+
+    def choose() -> list[str]:
+        drawn = {vocabulary.at_random(0.02, harvest.random) for _ in range(30)}
+        words = sorted(
+            (word for word in drawn if word), key=lambda word: (-min(len(word), 7), word)
+        )
+        return words[:_MOST_TRIES]
+
+    for word in harvest.ledger.decide("operator words", choose):
+        result = yield from harvest.peek(view.requiring(word), "operator probe")
+        if result.hits:
+            return word, result
+    return None

@@ -1,0 +1,104 @@
+"""First contact with a form: what "no results" looks like, and whether anything gives results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from deepweb_spiders.harvest.axes import Axis
+from deepweb_spiders.harvest.exchange import Plan
+from deepweb_spiders.harvest.ledger import Result
+from deepweb_spiders.harvest.query import Query
+from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.terms import NONSENSE
+
+# Three percent signs pass a least length, and mean the same to SQL as one.
+_WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}")
+_MOST_FAILURES = 4
+
+
+@dataclass
+class Contact:
+    """The first query that gave records."""
+
+    query: Query
+    result: Result
+    lists_all: bool = False  # it asks for nothing in particular
+
+
+def make_contact(harvest: Harvest, words: Sequence[str]) -> Plan[Contact | None]:
+    if harvest.box:
+        yield from harvest.peek(Query().requiring(NONSENSE[0]), "no results")
+    failures = 0
+    for query in _first_queries(harvest, harvest.ledger.decide("words", lambda: list(words))):
+        result = yield from harvest.peek(query, "probe")
+        if result.hits:
+            return Contact(query, result, lists_all=query == Query())
+        failures = failures + 1 if result.state == "failed" else 0
+        if failures >= _MOST_FAILURES:
+            break
+    return None
+
+
+def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
+    """The likeliest first: nothing at all, some words, each filter alone, then the rest."""
+    controls, empty = harvest.controls, Query()
+    yield empty
+    typed = [empty.requiring(word) for word in words] if harvest.box else []
+    yield from typed[:4]
+    for choice in controls.choices[:3]:
+        yield from map(empty.binding, choice.options[:2])
+    for axis in controls.axes[:2]:
+        yield empty.binding(axis.between(axis.start, None))
+    yield from typed[4:]
+    yield from _narrow_queries(harvest, words)
+    if harvest.box:
+        yield from (Query(wildcard=wildcard) for wildcard in _WILDCARDS[:2])
+    for box in islice((box for box in controls.boxes if box is not harvest.box), 3):
+        guesses = {"text": words[:3], "number": ("1", "2020", "10"), "date": ("2020-01-15",)}
+        yield from (empty.binding({box.name: guess}) for guess in guesses[box.type])
+
+
+def _narrow_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
+    """For an engine that refuses broad queries: ever more filters at once."""
+    query = Query()
+    for knob in harvest.controls.filters if harvest.limits.refuses_broad else ():
+        if isinstance(knob, Axis):
+            widths = (knob.width, knob.width * 30, knob.width // 10)
+            ends = (min(knob.start + width, knob.last) for width in widths)
+            yield from (query.binding(knob.between(None, end)) for end in ends)
+        else:
+            query = query.binding(knob.options[0])
+            yield query
+            yield from (query.requiring(word) for word in words[:1] if harvest.box)
+
+
+def find_match_all(harvest: Harvest, contact: Contact) -> Plan[Query | None]:
+    """A query that matches every record, even if the engine refuses to show so many."""
+    if contact.lists_all:
+        return contact.query
+    empty = yield from harvest.peek(Query(), "probe")
+    if empty.state == "refused" or (harvest.controls.filters and not contact.query.terms):
+        return Query()
+    for wildcard in _WILDCARDS if harvest.box else ():
+        query = Query(contact.query.bound, wildcard=wildcard)
+        result = yield from harvest.peek(query, "match-all probe")
+        if result.state == "refused" or _holds_as_many(result, contact.result):
+            return query
+    # Some forms insist only that one control be set.
+    for knob in harvest.controls.filters[:1]:
+        setting = knob.between(knob.start, None) if isinstance(knob, Axis) else knob.options[0]
+        result = yield from harvest.peek(Query().binding(setting), "match-all probe")
+        if result.hits or result.state == "refused":
+            return Query()
+    return None
+
+
+def _holds_as_many(wild: Result, word: Result) -> bool:
+    """A wildcard that is taken literally finds a few records; one that works finds the most."""
+    if wild.total is not None and word.total is not None:
+        return wild.hits > 0 and wild.total >= word.total
+    if wild.ended:
+        return wild.hits >= max(word.hits, 10) and word.ended
+    return True

@@ -1,0 +1,155 @@
+"""Get all the records of a query that matches more than the engine will show."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from deepweb_spiders.harvest.axes import Axis
+from deepweb_spiders.harvest.controls import Choice
+from deepweb_spiders.harvest.exchange import Plan
+from deepweb_spiders.harvest.ledger import Result
+from deepweb_spiders.harvest.operators import learn_conjunction, learn_exclusion
+from deepweb_spiders.harvest.query import Query
+from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.sweeping import axis_works, sweep
+
+Filters = Sequence[Axis | Choice]
+
+_MOST_SPLITS = 2  # of one query, when the parts of the first lose records
+_MOST_DEPTH = 40
+_MOST_GROUP = 8
+# Result pages show only part of a record, so a term holds more records than it seems to.
+_VISIBLE_HALF = 0.4
+
+
+def drain(harvest: Harvest, query: Query, filters: Filters, depth: int = 0) -> Plan[bool]:
+    """Ask a query, and split it until each part fits. Return whether all of it was read."""
+    result = yield from harvest.ask(query, "harvest", harvest.limits.overflows)
+    if not harvest.limits.overflows(result):
+        return result.state == "complete"
+    return (yield from split(harvest, query, result, filters, depth))
+
+
+def split(
+    harvest: Harvest, query: Query, result: Result, filters: Filters, depth: int = 0
+) -> Plan[bool]:
+    splits = 0
+    for knob in sorted(filters, key=lambda knob: _name(knob) in harvest.leaky):
+        if splits == _MOST_SPLITS or not (yield from _works(harvest, query, result, knob)):
+            continue
+        others = [other for other in filters if other is not knob]
+        if isinstance(knob, Axis):
+            split_part = partial(split, harvest, filters=others, depth=depth)
+            whole = yield from sweep(harvest, query, knob, result, split_part)
+        else:
+            whole = True
+            for option in knob.options:
+                whole &= yield from drain(harvest, query.binding(option), others, depth)
+        if not whole or not _lost_records(harvest, result, _name(knob)):
+            return whole
+        harvest.leaky.add(_name(knob))  # such as a price range, where some records have no price
+        splits += 1
+    if (yield from _split_on_terms(harvest, query, result, depth)):
+        return True
+    return (yield from _see_both_ends(harvest, query))
+
+
+def _name(knob: Axis | Choice) -> str:
+    return " ".join(knob.between(None, None) if isinstance(knob, Axis) else knob.options[0])
+
+
+def _works(harvest: Harvest, query: Query, result: Result, knob: Axis | Choice) -> Plan[bool]:
+    """Whether a filter changes what comes back. That is tested once."""
+    name = _name(knob)
+    if name not in harvest.informative:
+        if isinstance(knob, Axis):
+            harvest.informative[name] = yield from axis_works(harvest, query, knob, result)
+        else:
+            seen: list[Result] = []
+            for option in knob.options[:6]:
+                part = yield from harvest.peek(query.binding(option), "harvest")
+                seen += [part] if part.hits else []
+                if len(seen) == 2:
+                    break
+            harvest.informative[name] = len(seen) < 2 or not seen[0].resembles(seen[1])
+    return harvest.informative[name]
+
+
+def _lost_records(harvest: Harvest, result: Result, way: str) -> bool:
+    """Whether some record of a query came back from none of its parts."""
+    ledger = harvest.ledger
+    return ledger.decide(
+        f"lost {result.key} {way}",
+        lambda: not all(ledger.seen_after(result, identity) for identity in result.sample),
+    )
+
+
+def _split_on_terms(harvest: Harvest, query: Query, result: Result, depth: int) -> Plan[bool]:
+    """The records with some terms and those without are all of them."""
+    view = Query(harvest.view.bound)
+    yield from learn_exclusion(harvest, view)
+    if harvest.syntax.without is None or depth >= _MOST_DEPTH:
+        return False
+    yield from learn_conjunction(harvest, view)
+    if harvest.syntax.both is None:
+        return False
+    for attempt in range(4):
+        terms = harvest.ledger.decide(
+            f"split {result.key} {attempt}", partial(_dividing_terms, harvest, query, result)
+        )
+        holding, lacking = query.requiring(*terms), query.excluding(*terms)
+        if not terms or not (harvest.fits(holding) and harvest.fits(lacking)):
+            break
+        part = yield from harvest.ask(holding, "harvest", harvest.limits.overflows)
+        if part.state != "refused" and (not part.hits or part.sample == result.sample):
+            harvest.undividing.update(terms)  # not indexed, or held by every record
+            continue
+        whole = yield from drain(harvest, holding, (), depth + 1)
+        whole &= yield from drain(harvest, lacking, (), depth + 1)
+        return whole and not _lost_records(harvest, result, "terms")
+    return False
+
+
+def _dividing_terms(harvest: Harvest, query: Query, result: Result) -> list[str]:
+    """Terms that together hold about half of a query's records."""
+    assert harvest.box
+    vocabulary = harvest.findings.vocabulary(harvest.box)
+    records = [harvest.findings.terms(fields, harvest.box) for fields in harvest.shown_by(result)]
+    barred = {*query.terms, *query.excluded, *harvest.undividing}
+    if not records:
+        return [next((t for t in vocabulary.commonest() if t not in barred), "")] * bool(
+            vocabulary.records
+        )
+    wanted = room = _VISIBLE_HALF * len(records)
+    chosen: list[str] = []
+    while len(chosen) < (_MOST_GROUP if harvest.syntax.brackets else 1) and room > wanted / 5:
+        counts = Counter(term for terms in records for term in terms - barred)
+        fitting = sorted((-n, term) for term, n in counts.items() if n <= room * 1.5)
+        term = next((term for _, term in fitting if vocabulary.is_usable(term)), None)
+        if term is None:
+            break
+        chosen.append(term)
+        room -= counts[term]
+        records = [terms for terms in records if term not in terms]
+    return chosen
+
+
+def _see_both_ends(harvest: Harvest, query: Query) -> Plan[bool]:
+    """Each sort order shows other records before the cap, and opposite ones may meet."""
+    ledger = harvest.ledger
+    links = ledger.decide("sort links", lambda: harvest.sort_links)
+    orders = [query.binding(bound) for _, bound in harvest.controls.sorts]
+    orders += [replace(query, sort_link=label) for label in links]
+    result = yield from harvest.ask(query, "harvest")
+    found, dry = result.new, 0
+    for order in orders if result.hits else ():
+        if result.total and result.exact and result.hits < result.total <= found:
+            return True
+        other = yield from harvest.ask(order, "another order")
+        found, dry = found + other.new, 0 if other.new else dry + 1
+        if dry == 3:
+            break
+    return False

@@ -1,0 +1,128 @@
+"""The terms of the records found so far, and which of them promise most that is new."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deepweb_spiders.harvest.terms import COMMON_WORDS, shape_of
+
+_MOST_TERMS = 200_000
+# The newest records were the hardest to find, so they are most like those still missing.
+_RECENT_RECORDS = 200
+_PRIOR_WEIGHT = 20
+# A term seen once may belong to that record alone.
+_DISCOUNT = 0.8
+_STOP_WORDS = frozenset(COMMON_WORDS["latin"][:5]) | frozenset(
+    "an are as at be but by for from if into is it no on such that their then there these they "
+    "this to was will with which".split()
+)
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        self.records = 0
+        self._terms: list[str] = []
+        self._index: dict[str, int] = {}
+        self._frequency = np.zeros(_MOST_TERMS, np.int32)
+        self._spent = np.zeros(_MOST_TERMS, np.bool_)
+        self._recent: deque[list[int]] = deque(maxlen=_RECENT_RECORDS)
+        self._recent_frequency = np.zeros(_MOST_TERMS, np.int32)
+        self._dead: Counter[tuple[str, int]] = Counter()
+        self._alive: set[tuple[str, int]] = set()
+
+    def add(self, records: Iterable[set[str]]) -> None:
+        arrived: list[int] = []
+        left: list[int] = []
+        for terms in records:
+            for term in sorted(terms.difference(self._index))[: _MOST_TERMS - len(self._terms)]:
+                self._index[term] = len(self._terms)
+                self._terms.append(term)
+            numbers = [n for term in terms if (n := self._index.get(term)) is not None]
+            if len(self._recent) == _RECENT_RECORDS:
+                left += self._recent[0]
+            self._recent.append(numbers)
+            arrived += numbers
+            self.records += 1
+        if arrived:
+            np.add.at(self._frequency, arrived, np.int32(1))
+            np.add.at(self._recent_frequency, arrived, np.int32(1))
+        if left:
+            np.subtract.at(self._recent_frequency, left, np.int32(1))
+
+    def share(self, term: str) -> float:
+        number = self._index.get(term)
+        return 0.0 if number is None else int(self._frequency[number]) / self.records
+
+    def spend(self, terms: Iterable[str]) -> None:
+        self._spent[[self._index[term] for term in terms if term in self._index]] = True
+
+    def note_outcome(self, term: str, found: bool) -> None:
+        """Learn from a query of one term what kinds of term the engine ignores."""
+        kind = ("stop", 0) if term in _STOP_WORDS else shape_of(term)
+        if found:
+            self._alive.add(kind)
+        else:
+            self._dead[kind] += 1
+
+    def is_usable(self, term: str) -> bool:
+        kind, length = shape_of(term)
+        if term in _STOP_WORDS and ("stop", 0) not in self._alive and self._dead["stop", 0] >= 2:
+            return False
+        if any(k == kind and n <= length for k, n in self._alive) or (kind, length) == ("word", 5):
+            return True
+        return sum(c for (k, n), c in self._dead.items() if k == kind and length <= n < 5) < 4
+
+    def promising(self, size: float, page_size: int, cap: float) -> Iterator[str]:
+        """Unspent terms, best first, given how many hits a term of every record would have.
+
+        A term that holds a share p of the missing records leaves 1 - p of them, so its worth is
+        -log(1 - p) for each page that it costs. That prefers one near-universal term to many
+        small ones, whose results would overlap.
+        """
+        numbers = np.flatnonzero(self._recent_frequency[: len(self._terms)] > 0)
+        numbers = numbers[~self._spent[numbers]]
+        share = self._frequency[numbers] / max(self.records, 1)
+        seen_lately = self._recent_frequency[numbers] - _DISCOUNT
+        missing = (seen_lately + _PRIOR_WEIGHT * share) / (len(self._recent) + _PRIOR_WEIGHT + 1)
+        hits = share * size
+        # Past a cap, the ranking shows much the same records to every query.
+        shown = np.minimum(1.0, cap / hits) ** 2
+        pages = np.maximum(np.minimum(hits, cap) / page_size + 0.5, 1.0)
+        yield from self._ranked(numbers, -np.log1p(-missing * shown) / pages)
+        rest = np.flatnonzero(~self._spent[: len(self._terms)])
+        rest = rest[self._recent_frequency[rest] == 0]
+        frequency = self._frequency[rest]
+        yield from self._ranked(rest, frequency / (1 + frequency * size / self.records / cap) ** 2)
+
+    def commonest(self) -> Iterator[str]:
+        """Unspent terms, most frequent first, counting the newest records twice."""
+        numbers = np.flatnonzero(~self._spent[: len(self._terms)])
+        lately = self._recent_frequency[numbers] / max(len(self._recent), 1)
+        return self._ranked(numbers, self._frequency[numbers] / max(self.records, 1) + lately)
+
+    def at_random(self, share: float, random: Random) -> str | None:
+        """An unspent term that somewhat less than this share of the records hold."""
+        frequency = self._frequency[: len(self._terms)]
+        unspent = ~self._spent[: len(self._terms)]
+        most = max(share * self.records, 2)
+        for low, high in ((most / 3, most), (most / 12, most * 2), (0, self.records)):
+            numbers = np.flatnonzero(unspent & (frequency > low) & (frequency <= high))
+            for _ in range(20 if len(numbers) else 0):
+                term = self._terms[int(numbers[random.randrange(len(numbers))])]
+                if self.is_usable(term):
+                    return term
+        return None
+
+    def _ranked(self, numbers: NDArray[np.intp], scores: NDArray[np.float64]) -> Iterator[str]:
+        # The best term is nearly always all that is wanted, so the sort waits until it is not.
+        best = int(np.argmax(scores)) if len(numbers) else None
+        if best is not None and self.is_usable(self._terms[numbers[best]]):
+            yield self._terms[numbers[best]]
+        for at in np.argsort(-scores, kind="stable"):
+            if at != best and self.is_usable(term := self._terms[numbers[at]]):
+                yield term
