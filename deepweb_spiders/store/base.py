@@ -12,9 +12,9 @@ from deepweb_spiders.store.schema import SEARCHED_PATH, checked_name, write_rank
 
 # JSON values and datetimes (aware, UTC), with the key under "_id".
 Document: TypeAlias = dict[str, Any]
-# Dotted path to a value, or to {operator: operand} with MongoDB's $ne, $gt, $gte, $lt, $lte, $in
-# and $exists, or $contains (a piece of text, in any case). All conditions must hold. As in
-# MongoDB, None also matches a missing field, and a list matches when one of its items does.
+# Dotted path to a value, or to {operator: operand} with MongoDB's $ne, $gt, $gte, $lt, $lte, $in,
+# $exists and $not, or $contains (a piece of text, in any case). All conditions must hold, and
+# "$and" lists more. None also matches a missing field; a list matches when one of its items does.
 # `documents.path` builds a path from names that may hold dots.
 Where: TypeAlias = Mapping[str, Any]
 
@@ -86,6 +86,17 @@ class Store(ABC):
     @abstractmethod
     def collections(self) -> list[str]:
         """The names of the collections that hold documents, sorted."""
+
+    @abstractmethod
+    def parts(self, collection: str) -> list[str]:
+        """The values of a collection's first indexed field, sorted: for records, their sources."""
+
+    @abstractmethod
+    def index_for_sorting(self, collection: str, path: str) -> None:
+        """Make sorting and ranges on a path quick within one part. Slow once, then a look-up.
+
+        Each such index slows writes, so only the latest few are kept.
+        """
 
     @abstractmethod
     def close(self) -> None: ...

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.store.documents import path_keys, storable
 from deepweb_spiders.store.schema import INDEXES
 
-OPERATORS = frozenset({"$eq", "$ne", "$gt", "$gte", "$lt", "$lte", "$in", "$exists", "$contains"})
+OPERATORS = frozenset("$eq $ne $gt $gte $lt $lte $in $exists $contains $not".split())
+# MongoDB's order of types. Values compare only with others of their own kind.
+NULL, NUMBER, TEXT, OBJECT, ARRAY, BOOLEAN, DATE = range(7)
 
 
 class Condition(NamedTuple):
@@ -22,11 +26,17 @@ class Condition(NamedTuple):
 def conditions(where: Mapping[str, Any]) -> list[Condition]:
     found = []
     for dotted, test in where.items():
+        if dotted == "$and":
+            found += [condition for part in test for condition in conditions(part)]
+            continue
         has_operators = isinstance(test, Mapping) and any(key.startswith("$") for key in test)
         for operator, operand in test.items() if has_operators else [("$eq", test)]:
             if operator not in OPERATORS:
                 raise InputError(f"unknown operator {operator} in the condition on {dotted}")
-            operand = storable(list(operand) if operator == "$in" else operand)
+            if operator == "$not":
+                operand = conditions({dotted: operand})
+            else:
+                operand = storable(list(operand) if operator == "$in" else operand)
             found.append(Condition(".".join(path_keys(dotted)), operator, operand))
     return found
 
@@ -40,6 +50,29 @@ def sort_keys(sort: Sequence[str]) -> list[tuple[str, int]]:
     if keys:
         keys.setdefault("_id", direction)
     return list(keys.items())
+
+
+def kind_of(value: Any) -> int:
+    kinds = {bool: BOOLEAN, int: NUMBER, float: NUMBER, str: TEXT, datetime: DATE, list: ARRAY}
+    return NULL if value is None else kinds.get(type(value), OBJECT)
+
+
+@dataclass(frozen=True)
+class _Reversed:
+    key: tuple[int, Any]
+
+    def __lt__(self, other: _Reversed) -> bool:
+        return other.key < self.key
+
+
+def sort_value(value: Any, descending: bool) -> object:
+    """A key by which Python orders values as the stores do."""
+    keys = [
+        (kind, 0 if kind in (NULL, OBJECT, ARRAY) else item)
+        for item in (value if isinstance(value, list) else [value])
+        for kind in [kind_of(item)]
+    ] or [(-1, 0)]
+    return _Reversed(max(keys)) if descending else min(keys)
 
 
 def leading_index(collection: str, tests: Sequence[Condition]) -> str | None:

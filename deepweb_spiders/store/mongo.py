@@ -12,12 +12,20 @@ from pymongo import UpdateOne
 from pymongo.errors import BulkWriteError
 
 from deepweb_spiders.errors import StoreError
+from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.address import without_secrets
 from deepweb_spiders.store.base import Batch, Document, Store, Write
 from deepweb_spiders.store.conditions import Condition, leading_index, text_pattern
 from deepweb_spiders.store.documents import new_document, original_key, path_keys, storable
 from deepweb_spiders.store.mongo_server import connect, store_errors
-from deepweb_spiders.store.schema import FORMAT_VERSION, INDEXES, check_version, is_name
+from deepweb_spiders.store.schema import (
+    FORMAT_VERSION,
+    INDEXES,
+    MAX_SORT_INDEXES,
+    check_version,
+    is_name,
+    part_path,
+)
 
 _FORMAT = "_deepweb"  # the collection that marks a database as ours
 _DUPLICATE_KEY = 11000
@@ -56,6 +64,20 @@ class MongoStore(Store):
         with store_errors(self.name):
             names = sorted(self._database.list_collection_names())
             return [name for name in names if is_name(name) and self._database[name].find_one()]
+
+    def parts(self, collection: str) -> list[str]:
+        with store_errors(self.name):
+            found = self._database[collection].distinct(part_path(collection))
+        return sorted(part for part in found if isinstance(part, str) and part)
+
+    def index_for_sorting(self, collection: str, path: str) -> None:
+        target, name = self._database[collection], f"sort:{digest(path)}"
+        with store_errors(self.name):
+            held = [index for index in target.index_information() if index.startswith("sort:")]
+            if name not in held:
+                target.create_index([part_path(collection), path, "_id"], name=name)
+                for old in [*held, name][:-MAX_SORT_INDEXES]:
+                    target.drop_index(old)
 
     def close(self) -> None:
         self._database.client.close()
@@ -154,15 +176,15 @@ def _assignments(writes: list[Write]) -> list[dict[str, Any]]:
 
 
 def _filter(tests: list[Condition]) -> dict[str, Any]:
-    clauses = [
-        {
-            path: {"$regex": text_pattern(operand)}
-            if operator == "$contains"
-            else {operator: operand}
-        }
-        for path, operator, operand in tests
-    ]
-    return {"$and": clauses} if clauses else {}
+    return {"$and": [_clause(*test) for test in tests]} if tests else {}
+
+
+def _clause(path: str, operator: str, operand: Any) -> dict[str, Any]:
+    if operator == "$not":
+        return {"$nor": [_filter(operand)]}
+    if operator == "$contains":
+        return {path: {"$regex": text_pattern(operand)}}
+    return {path: {operator: operand}}
 
 
 def _restored(value: Any) -> Any:

@@ -50,6 +50,8 @@ def store_errors(name: str) -> Iterator[None]:
             raise StoreUnavailable(f"MongoDB at {name} is restarting") from None
         if code in _NOT_ALLOWED:
             raise StoreError(f"MongoDB at {name} refused this user name and password") from None
+        if "parallel arrays" in str(message):
+            raise InputError("MongoDB cannot sort by two columns that both hold lists") from None
         if code in _DISK_FULL:
             raise StoreError(f"the disk of MongoDB at {name} is full") from None
         raise StoreError(f"MongoDB at {name} failed: {message}".splitlines()[0]) from None

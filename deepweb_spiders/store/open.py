@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from pathlib import Path
 
 from deepweb_spiders.errors import InputError, StoreError
@@ -14,7 +15,9 @@ def open_store(address: str | Path, *, create: bool = True) -> Store:
     """A SQLite file or mongodb://host/database. Without `create`, it must be there already."""
     address = str(address)
     if is_mongodb(address):
-        from deepweb_spiders.store.mongo import MongoStore
+        # PyMongo's own imports draw deprecation notices that users can do nothing about.
+        with warnings.catch_warnings(action="ignore"):
+            from deepweb_spiders.store.mongo import MongoStore
 
         return MongoStore(address, create)
     if "://" in address or not address.strip():

@@ -18,12 +18,15 @@ INDEXES: dict[str, tuple[str, ...]] = {
     "records": ("source", "site"),
     "videos": ("site",),
     "objects": ("class",),
+    "relations": ("container", "element", "site"),
+    "script_pages": ("site",),
     "failures": ("site",),
     "pages": ("site",),
     "queries": ("source", "site"),
     "interfaces": ("site",),
     "runs": ("site",),
 }
+MAX_SORT_INDEXES = 6
 
 # Where one field holds all of a document's text, the database searches that field itself.
 SEARCHED_PATH = {"records": "text"}
@@ -45,6 +48,10 @@ def checked_name(collection: str) -> str:
 
 def write_rank(collection: str) -> int:
     return PROGRESS_COLLECTIONS.index(collection) if collection in PROGRESS_COLLECTIONS else -1
+
+
+def part_path(collection: str) -> str:
+    return INDEXES[collection][0]
 
 
 def check_version(version: int, store_name: str) -> None:

@@ -10,13 +10,14 @@ from pathlib import Path
 
 import orjson
 
+from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.base import Batch, Document, Store
-from deepweb_spiders.store.conditions import Condition, leading_index
+from deepweb_spiders.store.conditions import ARRAY, Condition, leading_index
 from deepweb_spiders.store.documents import new_document, updated
-from deepweb_spiders.store.schema import INDEXES
+from deepweb_spiders.store.schema import INDEXES, MAX_SORT_INDEXES, part_path
 from deepweb_spiders.store.sqlite_file import connect, store_errors, transaction
 from deepweb_spiders.store.sqlite_json import from_json, to_json
-from deepweb_spiders.store.sqlite_query import Query, value_at
+from deepweb_spiders.store.sqlite_query import Query, kind_at, value_at
 
 _COLUMNS = "(position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, doc TEXT NOT NULL)"
 
@@ -37,6 +38,34 @@ class SqliteStore(Store):
             ).fetchall()
         return [name for (name,) in tables if any(self.find(name, limit=1))]
 
+    def parts(self, collection: str) -> list[str]:
+        part = value_at(part_path(collection))
+        step = f'SELECT {part} FROM "{collection}" WHERE {part} > ? ORDER BY {part} LIMIT 1'
+        found = [""]
+        with self._reading() as reader:
+            if not _exists(reader, collection):
+                return []
+            # Hopping along the index reads one entry for each part, where DISTINCT reads all.
+            while rows := reader.execute(step, found[-1:]).fetchall():
+                found.append(rows[0][0])
+        return found[1:]
+
+    def index_for_sorting(self, collection: str, path: str) -> None:
+        name = _sort_index(collection, path)
+        with self._reading() as reader:
+            if _exists(reader, name) or not _exists(reader, collection):
+                return
+        with self._writing() as writer:
+            terms = f"{value_at(part_path(collection))}, {kind_at(path)}, {value_at(path)}, id"
+            writer.execute(f'CREATE INDEX IF NOT EXISTS "{name}" ON "{collection}" ({terms})')
+            stale = writer.execute(
+                "SELECT name FROM sqlite_master WHERE name GLOB ? "
+                "ORDER BY rowid DESC LIMIT -1 OFFSET ?",
+                [f"{collection}:sort:*", MAX_SORT_INDEXES],
+            )
+            for (old,) in stale.fetchall():
+                writer.execute(f'DROP INDEX "{old}"')
+
     def close(self) -> None:
         with self._write_lock:
             self._closed = True
@@ -47,7 +76,7 @@ class SqliteStore(Store):
     def _write(self, batch: Batch) -> None:
         with self._writing() as writer:
             for collection, writes in batch.items():
-                if not _has_table(writer, collection):
+                if not _exists(writer, collection):
                     _create_table(writer, collection)
                 held = dict(
                     writer.execute(
@@ -60,9 +89,9 @@ class SqliteStore(Store):
                 for key, its_writes in writes.items():
                     if key not in held:
                         new.append((key, to_json(new_document(key, its_writes))))
-                    elif (text := to_json(updated(orjson.loads(held[key]), its_writes))) != held[
-                        key
-                    ]:
+                        continue
+                    text = to_json(updated(orjson.loads(held[key]), its_writes))
+                    if text != held[key]:
                         changed.append((text, key))
                 writer.executemany(f'INSERT INTO "{collection}" (id, doc) VALUES (?, ?)', new)
                 writer.executemany(f'UPDATE "{collection}" SET doc = ? WHERE id = ?', changed)
@@ -76,13 +105,17 @@ class SqliteStore(Store):
         limit: int | None,
     ) -> Iterator[Document]:
         with self._reading() as reader:
-            if not _has_table(reader, collection):
+            if not _exists(reader, collection):
                 return
-            query = Query(INDEXES.get(collection, ()))
+            flat = [
+                path for path, _ in order[:1] if _sorts_by_index(reader, collection, tests, path)
+            ]
+            query = Query(INDEXES.get(collection, ()), flat)
             index = leading_index(collection, tests)
             unsorted = f"{value_at(index)}, position" if index else "position"
+            hint = f'INDEXED BY "{_sort_index(collection, flat[0])}"' if flat else ""
             statement = (
-                f'SELECT doc FROM "{collection}" WHERE {query.where(tests)} '
+                f'SELECT doc FROM "{collection}" {hint} WHERE {query.where(tests)} '
                 f"ORDER BY {query.order_by(order) or unsorted} LIMIT :limit OFFSET :skip"
             )
             window = {"limit": -1 if limit is None else limit, "skip": skip}
@@ -92,7 +125,7 @@ class SqliteStore(Store):
 
     def _count(self, collection: str, tests: list[Condition]) -> int:
         with self._reading() as reader:
-            if not _has_table(reader, collection):
+            if not _exists(reader, collection):
                 return 0
             query = Query(INDEXES.get(collection, ()))
             where = f"WHERE {query.where(tests)}" if tests else ""
@@ -101,7 +134,7 @@ class SqliteStore(Store):
 
     def _delete(self, collection: str, tests: list[Condition]) -> None:
         with self._writing() as writer:
-            if _has_table(writer, collection):
+            if _exists(writer, collection):
                 query = Query(INDEXES.get(collection, ()))
                 statement = f'DELETE FROM "{collection}" WHERE {query.where(tests)}'
                 writer.execute(statement, query.parameters)
@@ -127,9 +160,29 @@ class SqliteStore(Store):
                 self._idle_readers.append(reader)
 
 
-def _has_table(connection: sqlite3.Connection, collection: str) -> bool:
-    found = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [collection])
+def _exists(connection: sqlite3.Connection, name: str) -> bool:
+    found = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name])
     return bool(found.fetchall())
+
+
+def _sort_index(collection: str, path: str) -> str:
+    return f"{collection}:sort:{digest(path)}"
+
+
+def _sorts_by_index(
+    reader: sqlite3.Connection, collection: str, tests: list[Condition], path: str
+) -> bool:
+    """Whether one part is asked for, with an index on the path and no list there to upset it."""
+    index = _sort_index(collection, path)
+    if not _exists(reader, index):
+        return False
+    part = part_path(collection)
+    parts = [test.operand for test in tests if (test.path, test.operator) == (part, "$eq")]
+    lists = (
+        f'SELECT 1 FROM "{collection}" INDEXED BY "{index}" '
+        f"WHERE {value_at(part)} = ? AND {kind_at(path)} = {ARRAY} LIMIT 1"
+    )
+    return bool(parts) and not reader.execute(lists, parts[:1]).fetchall()
 
 
 def _create_table(writer: sqlite3.Connection, collection: str) -> None:

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from datetime import datetime
 from typing import Any, TypeAlias
 
-from deepweb_spiders.store.conditions import Condition, spellings
+from deepweb_spiders.store.conditions import (
+    ARRAY,
+    BOOLEAN,
+    DATE,
+    NULL,
+    NUMBER,
+    OBJECT,
+    TEXT,
+    Condition,
+    kind_of,
+    spellings,
+)
 from deepweb_spiders.store.sqlite_json import DATE_START, to_json
 
-# MongoDB's order of types. Values compare only with others of their own kind.
-NULL, NUMBER, TEXT, OBJECT, ARRAY, BOOLEAN, DATE = range(7)
 _SIGNS = {"$eq": "=", "$gt": ">", "$gte": ">=", "$lt": "<", "$lte": "<="}
 
 # Takes the SQL for a value's kind and for the value, and gives the SQL of a test on them.
@@ -22,7 +30,26 @@ def value_at(path: str) -> str:
 
 
 def kind_at(path: str) -> str:
-    return _kind(f"json_type(doc, {_json_path(path.split('.'))})", value_at(path))
+    """The kind of the value at a path, which is ARRAY also when the path goes through a list."""
+    keys = path.split(".")
+    lists = " OR ".join(f"json_type(doc, {at}) = 'array'" for at, _ in _splits(keys)) or "0"
+    kind = _kind(f"json_type(doc, {_json_path(keys)})", value_at(path))
+    return f"CASE WHEN {lists} THEN {ARRAY} ELSE {kind} END"
+
+
+def _splits(keys: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
+    """Each place on a path's way, with the keys that remain after it."""
+    return [(_json_path(keys[:depth]), keys[depth:]) for depth in range(1, len(keys))]
+
+
+def _items_at(path: str) -> str:
+    """A subquery of the items of the list at a path, or of what the path reaches through one."""
+    selects = [f"SELECT type, value FROM json_each({value_at(path)})"] + [
+        f"SELECT json_type(value, {_json_path(rest)}), json_extract(value, {_json_path(rest)}) "
+        f"FROM json_each(doc, {at}) WHERE typeof(key) = 'integer' AND type = 'object'"
+        for at, rest in _splits(path.split("."))
+    ]
+    return f"({' UNION ALL '.join(selects)})"
 
 
 def _json_path(keys: Sequence[str]) -> str:
@@ -40,16 +67,8 @@ def _kind(json_type: str, value: str) -> str:
 
 
 def _kind_and_value(operand: Any) -> tuple[int, Any]:
-    if operand is None:
-        return NULL, None
-    if isinstance(operand, bool):
-        return BOOLEAN, operand
-    if isinstance(operand, int | float):
-        return NUMBER, operand
-    if isinstance(operand, str):
-        return TEXT, operand
-    kind = DATE if isinstance(operand, datetime) else ARRAY if isinstance(operand, list) else OBJECT
-    return kind, to_json(operand)
+    kind = kind_of(operand)
+    return kind, to_json(operand) if kind in (DATE, ARRAY, OBJECT) else operand
 
 
 class Query:
@@ -82,7 +101,7 @@ class Query:
             return [kind, value]
         # A list sorts by its least item going up, by its greatest going down; an empty one lowest.
         item_kind, way = _kind("type", "value"), "DESC" if direction < 0 else "ASC"
-        items = f"FROM json_each({value}) ORDER BY {item_kind} {way}, value {way} LIMIT 1"
+        items = f"FROM {_items_at(path)} ORDER BY {item_kind} {way}, value {way} LIMIT 1"
         return [
             f"CASE {kind} WHEN {ARRAY} THEN ifnull((SELECT {item_kind} {items}), -1) "
             f"ELSE {kind} END",
@@ -96,8 +115,12 @@ class Query:
 
     def _condition(self, path: str, operator: str, operand: Any) -> str:
         keys = path.split(".")
+        if operator == "$ne" and operand is None and path in self._flat_paths:
+            return f"{kind_at(path)} > {NULL}"
         if operator == "$ne":
             return f"({self._condition(path, '$eq', operand)}) IS NOT 1"
+        if operator == "$not":
+            return f"({self.where(operand)}) IS NOT 1"
         if operator == "$exists":
             found = _along(keys, lambda doc, at: f"json_type({doc}, {at}) IS NOT NULL")
             return found if operand else f"({found}) IS NOT 1"
@@ -158,9 +181,9 @@ def _itself_or_an_item(test: _Test, document: str, at: str) -> str:
 def _along(keys: Sequence[str], test: Callable[[str, str], str], document: str = "doc") -> str:
     """A test at the end of a path, which fans out over the documents of any list on its way."""
     branches = []
-    for depth in range(1, len(keys)):
-        at, item = _json_path(keys[:depth]), f"item{len(keys)}"
-        inner = _along(keys[depth:], test, f"{item}.value")
+    item = f"item{len(keys)}"
+    for at, rest in _splits(keys):
+        inner = _along(rest, test, f"{item}.value")
         branches.append(
             f"WHEN json_type({document}, {at}) = 'array' THEN EXISTS (SELECT 1 FROM "
             f"json_each({document}, {at}) {item} WHERE CASE {item}.type WHEN 'object' "

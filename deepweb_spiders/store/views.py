@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from deepweb_spiders.errors import InputError
-from deepweb_spiders.page.digest import digest
-from deepweb_spiders.store.base import Document, Store, Where, Write
-from deepweb_spiders.store.documents import path
-
-MAX_NAME_LENGTH = 200
-_SAMPLE_SIZE = 200
+from deepweb_spiders.store.base import Document, Store, Where
 
 
 def current_rows(store: Store, collection: str, where: Where | None = None) -> Iterator[Document]:
@@ -28,11 +22,11 @@ def as_shown(store: Store, collection: str, documents: Iterable[Document]) -> It
     for document in documents:
         if renamed := names.get(document.get("source", "")) if names else None:
             for part in ("fields", "values"):
-                document[part] = _with_names(document.get(part) or {}, renamed)
+                document[part] = with_names(document.get(part) or {}, renamed)
         yield document
 
 
-def _with_names(cells: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+def with_names(cells: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
     # A column that a later pass finds under a name already given to another must not replace it.
     taken = names.values()
     return {
@@ -49,30 +43,12 @@ def column_names(store: Store) -> dict[str, dict[str, str]]:
     return names
 
 
-def source_columns(store: Store, source: str) -> dict[str, str]:
-    """Column as harvested -> its name now, for the columns of a source's first records."""
-    given = column_names(store).get(source, {})
-    sample = store.find("records", {"source": source}, limit=_SAMPLE_SIZE)
-    columns = {column: column for record in sample for column in record.get("fields", ())}
-    return {column: name for name, column in _with_names(columns, given).items()} | given
+def scraped_cells(document: Document) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A document's columns as shown and as typed. Without `values`, its `fields` are both."""
+    shown, typed = document.get("fields"), document.get("values")
+    shown = shown if type(shown) is dict else {}
+    return shown, typed if type(typed) is dict else shown
 
 
-def rename_column(store: Store, source: str, old: str, new: str) -> None:
-    """Records keep their harvested keys, so the name also holds for those of later passes."""
-    new = " ".join(new.split())
-    if not 0 < len(new) <= MAX_NAME_LENGTH:
-        raise InputError(f"a column's name needs 1 to {MAX_NAME_LENGTH} characters")
-    columns = source_columns(store, source)
-    harvested = {name: column for column, name in columns.items()}
-    column = harvested.get(old, old)
-    if column not in columns and not any(
-        store.find("records", {"source": source, path("fields", old): {"$exists": True}}, limit=1)
-    ):
-        raise InputError(f"there is no column {old!r}; the columns are {', '.join(harvested)}")
-    if harvested.get(new, column) != column:
-        raise InputError(f"another column is already named {new!r}")
-    key = digest(source, column)
-    if new == column:
-        store.delete("columns", {"_id": key})
-    else:
-        store.write([Write("columns", key, {"source": source, "column": column, "name": new})])
+def is_price(value: Any) -> bool:
+    return type(value) is dict and "amount" in value
