@@ -89,14 +89,14 @@ def parameter_commands(pair: str) -> bool:
     """Whether one `name=value` of a query is a command."""
     name, _, value = unquote_plus(pair).partition("=")
     lowered = name.lower()
+    if lowered == "_method":
+        return value.lower() not in ("get", "post")
     if lowered in ROUTING_NAMES:
         if "/" in value:
             return _path_command(value, True) is not None
         if lowered in ("view", "a", "r", "option"):  # these also hold "new", "watch" and the like
             return is_command(value)
         return _strength(value) > 0 or not _COMMANDS.isdisjoint(terms(value))
-    if lowered == "_method":
-        return value.lower() not in ("get", "post")
     if lowered in _PAGE_NAMES:
         return _is_special_command(value) or (lowered != "title" and is_command(value))
     return is_command(name) and value.lower() not in ("0", "false", "no")

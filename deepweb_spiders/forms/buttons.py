@@ -18,6 +18,8 @@ _WRITES_A_SEARCH = Lexicon("""
     crear salvar salva opslaan bewaar bewaren spara zapisz сохранить удалить подпис* заменить
     保存 儲存 删除 刪除 削除 订阅 替换 저장
 """)
+_SENDS_A_QUESTION = Lexicon("submit_query send_query your_query post_query")
+_STYLING = re.compile(r"block|add-?on|alert|flag|[ed][ni]s?able|post|replace", re.I)
 _SCOPE = re.compile(r".*[$:]")  # the containers in a name such as `ctl00$login$search`
 
 
@@ -32,15 +34,17 @@ def button_refusal(control: Control) -> str | None:
         writes = True
     else:
         # Classes are shared between buttons, so they count only when nothing else speaks.
-        unseen = f"{name} {control.value}" if terms(caption) else f"{name} {control.hint}"
+        hint = _STYLING.sub("", control.hint)
+        unseen = f"{name} {control.value}" if terms(caption) else f"{name} {hint}"
         writes = (_WRITES_A_SEARCH if SEARCH.found_in(unseen) else WRITE).found_in(unseen)
     return f"the button {(caption or name or control.hint)[:60]!r} writes" if writes else None
 
 
 def says_search(button: Control) -> bool:
     """Whether a button's caption or markup names it as one that searches."""
-    said = f"{button.label} {button.name} {button.hint}"
-    return SEARCH.found_in(said) and not ASIDE.found_in(button.label)
+    if _SENDS_A_QUESTION.found_in(button.label) or ASIDE.found_in(button.label):
+        return False
+    return SEARCH.found_in(f"{button.label} {button.name} {button.hint}")
 
 
 def default_button(form: Form) -> Control:
@@ -54,7 +58,7 @@ def default_button(form: Form) -> Control:
 def _promise(button: Control) -> tuple[bool, ...]:
     said = f"{button.label} {_SCOPE.sub('', button.name)}"
     return (
-        not ASIDE.found_in(said) or SEARCH.is_all_of(button.label),
+        not ASIDE.found_in(said) or says_search(button),
         says_search(button),
         not JUMP.found_in(said),
         SEARCH.found_in(button.label),

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
+
+from lxml import etree
 
 from deepweb_spiders.forms.classifier import FormModel, packaged_model
 from deepweb_spiders.forms.features import features
 from deepweb_spiders.forms.labels import Labeller, Naming
 from deepweb_spiders.forms.memo import Memo
-from deepweb_spiders.forms.model import Attribute, Control, Form, Interface, Kind, Role
-from deepweb_spiders.forms.owners import form_markup
-from deepweb_spiders.forms.read import Field, read_form
-from deepweb_spiders.forms.schema import read_schema, unseen_roles
-from deepweb_spiders.forms.sending import command_refusal, content_refusal
+from deepweb_spiders.forms.model import Control, Form, Interface, Kind
+from deepweb_spiders.forms.owners import CONTROL_TAGS, Markup, form_markup
+from deepweb_spiders.forms.questions import read_questions
+from deepweb_spiders.forms.read import Field, form_action, read_form
+from deepweb_spiders.forms.schema import Schema, read_schema, unseen_roles
+from deepweb_spiders.forms.sending import command_refusal, judge
 from deepweb_spiders.forms.sketch import asked_fields, sketch
 from deepweb_spiders.page.page import Element, Page
 
@@ -23,20 +26,44 @@ class _Verdict(NamedTuple):
     refusal: str | None
     asked: list[Control]
     namings: list[Naming]
-    attributes: tuple[Attribute, ...]
-    roles: Mapping[str, Role]
+    schema: Schema
 
 
 _verdicts: Memo[tuple[object, ...], _Verdict] = Memo(200_000)
+_copies: Memo[tuple[object, ...], Interface] = Memo(4_000_000)
 
 
 def detect_interfaces(page: Page, model: FormModel | None = None) -> list[Interface]:
     """Every form of a page in document order, with this page's own values and tokens."""
-    labeller = Labeller(page)
-    return [
-        _interface(labeller, markup.form, *read_form(page, markup), model or packaged_model())
-        for markup in form_markup(page)
-    ]
+    labeller, model = Labeller(page), model or packaged_model()
+    found = []
+    for markup in form_markup(page):
+        key = _copy_key(page, markup, model)
+        interface = _copies.get(key) if key else None
+        if interface is None:
+            interface = _interface(labeller, markup.form, *read_form(page, markup), model)
+            if key:
+                _copies.put(key, interface, 1000 + len(key[-1]))
+        elif interface.form.page_url != page.url:
+            interface = replace(interface, form=replace(interface.form, page_url=page.url))
+        found.append(interface)
+    return found
+
+
+def _copy_key(
+    page: Page, markup: Markup, model: FormModel
+) -> tuple[FormModel, str, str, bytes] | None:
+    """A key for a form that is the same to the letter, if its own markup is all that shapes it."""
+    form = markup.form
+    if list(form.iter(*CONTROL_TAGS)) != markup.controls:
+        return None
+    if any(
+        control.get("formaction") is not None or control.get("name") == "__VIEWSTATE"
+        for control in markup.controls
+    ):
+        return None
+    written = etree.tostring(form, encoding="utf-8", with_tail=False)
+    return model, page.encoding, form_action(page, form), written
 
 
 def _interface(
@@ -52,15 +79,15 @@ def _interface(
     verdict = _verdicts.get(key)
     if verdict is None:
         drawn = sketch(labeller, element, form, fields)
-        chances = model.probabilities(features(drawn))
-        kind = max(chances, key=chances.__getitem__)
-        refusal = content_refusal(drawn, chances)
-        schema = read_schema(form, asked, drawn.namings, kind == "search" or refusal is None)
-        verdict = _Verdict(kind, refusal, asked, drawn.namings, *schema)
+        kind, refusal = judge(drawn, model.probabilities(features(drawn)))
+        schema = read_schema(form, drawn.questions, kind == "search" or refusal is None)
+        verdict = _Verdict(kind, refusal, asked, drawn.namings, schema)
         _verdicts.put(key, verdict, 20 + sum(5 + len(control.options) for control in asked))
-    attributes, roles = verdict.attributes, verdict.roles
+    attributes, roles = verdict.schema
     if asked != verdict.asked:
         is_search = verdict.kind == "search" or verdict.refusal is None
-        attributes, roles = read_schema(form, asked, verdict.namings, is_search)
+        attributes, roles = read_schema(
+            form, read_questions(form, asked, verdict.namings), is_search
+        )
     refusal = verdict.refusal or command_refusal(form)
     return Interface(form, verdict.kind, refusal, attributes, {**unseen_roles(form), **roles})

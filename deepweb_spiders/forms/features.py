@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import compress
 
 from deepweb_spiders.forms.addresses import path_and_query
 from deepweb_spiders.forms.lexicon import terms
@@ -14,20 +15,23 @@ from deepweb_spiders.forms.topics import topics_in
 Features = dict[str, float]
 
 _MOST_CONTROLS = 30
+_TELLING_PLACES = ("button", "action", "page", "form")
 
 
 def features(sketch: Sketch) -> Features:
     found = dict.fromkeys(_structure(sketch), 0.5)
     everywhere: set[str] = set()
     for place, text in _places(sketch).items():
-        stems = {word[:6] for word in terms(text)}
-        _add(found, place, stems, 1.0)
-        topics = topics_in(text)
-        for topic in topics:
-            found[f"{place} topic:{topic}"] = 0.5
-        if place not in ("text", "links", "page"):
+        if not (words := terms(text)):
+            continue
+        stems = {word[:6] for word in words}
+        _add(found, place, stems, 1.5 if place in _TELLING_PLACES else 1.0)
+        is_own = place not in ("text", "links", "page")
+        if is_own:
             everywhere |= stems
-            for topic in topics:
+        for topic in topics_in(words):
+            found[f"{place} topic:{topic}"] = 0.5
+            if is_own:
                 found[f"topic:{topic}"] = found.get(f"topic:{topic}", 0) + 0.25
     _add(found, "any", everywhere, 1.5)
     return found
@@ -35,10 +39,9 @@ def features(sketch: Sketch) -> Features:
 
 def _add(found: Features, place: str, words: set[str], weight: float) -> None:
     """Each place weighs the same however many words it has."""
-    if words:
-        share = weight / len(words) ** 0.5
-        for word in words:
-            found[f"{place}:{word}"] = share
+    share = weight / (len(words) or 1) ** 0.5
+    for word in words:
+        found[f"{place}:{word}"] = share
 
 
 def _places(sketch: Sketch) -> dict[str, str]:
@@ -82,6 +85,10 @@ def _structure(sketch: Sketch) -> Iterator[str]:
     yield f"passwords={passwords} boxes={_size(boxes)}"
     yield f"{form.method} boxes={_size(boxes)} lists={min(lists, 2)} passwords={passwords}"
     yield f"textarea={min(counts['textarea'], 1)} boxes={min(boxes, 2)}"
+    evidence = sketch.evidence
+    yield f"evidence={min(sum(evidence), 3)}"
+    yield from (f"evidence in {place}" for place in compress(evidence._fields, evidence))
+    yield from {f"asks {question.type} {question.role}" for question in sketch.questions}
     if form.action_scheme:
         yield f"scheme={form.action_scheme}"
 

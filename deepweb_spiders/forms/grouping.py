@@ -12,14 +12,17 @@ from deepweb_spiders.forms.model import Attribute, AttributeType
 from deepweb_spiders.forms.questions import Question
 
 _LOW = frozenset(terms("""
-    min minimum from start low lower lo after since between begin gte gt ge von ab de du desde da dal
-    van vanaf fra från od mínimo minimo от с 从 從 最低 起 开始
+    min minimum from start low lower after since between begin above over gte von ab début desde
+    inicio vanaf fra från od mínimo от 从 從 最低 起始 开始
 """))  # fmt: skip
 _HIGH = frozenset(terms("""
-    max maximum to end high upper hi before until till through and lte lt le bis à au hasta até a al
-    tot til do máximo massimo до по 到 至 最高 止 结束
+    max maximum to end high upper before until till through below under lte bis fin hasta até fim
+    tot til máximo massimo до 到 至 最高 截止 结束
 """))  # fmt: skip
-_END_WORDS = _LOW | _HIGH
+# These also have other jobs, as in "date de fin", so they count only when nothing else does.
+_WEAK_LOW = frozenset(terms("de du da dal van lo gt ge с"))
+_WEAK_HIGH = frozenset(terms("and a au al do hi lt le по"))
+_END_WORDS = _LOW | _HIGH | _WEAK_LOW | _WEAK_HIGH
 _GLUED_END = re.compile(
     r"^(min|max|from|to|start|end)(?=\w{3})|(?<=\w{3})(min|max|from|to|start|end)$"
 )
@@ -128,13 +131,9 @@ def _range(first: _Group, second: _Group) -> Attribute | None:
         return None
     own = (low.label, high.label)
     subject = _subject(low.label)
-    # "Price from" and "Price to" each stand by themselves, where a bare "to" does not.
-    is_shared = not end.naming.caption and bool(start.naming.caption)
-    is_shared = is_shared or (
-        bool(subject or start.naming.heading)
-        and not _subject(high.label)
-        and end.naming.is_adjacent
-    )
+    # "Min price" and "Max price" each stand by themselves, where a bare "to" does not.
+    leans = not _subject(high.label) and (subject or not end.naming.is_labelled)
+    is_shared = bool(start.naming.caption) and (not end.naming.caption or leans)
     return Attribute(
         subject or start.naming.heading or _subject(" ".join(terms(start.short_name))) or low.label,
         kind,
@@ -171,7 +170,8 @@ def _are_ends(first: _Group, second: _Group) -> bool:
     stems = [[word for word in _name_words(q) if word not in _END_WORDS] for q in (start, end)]
     subjects = [terms(_subject(q.label)) for q in (start, end)]
     if _end(end) == "max":
-        is_same = (stems[0] == stems[1] and stems[0]) or subjects[0] == subjects[1]
+        is_same = stems[0] == stems[1] and (stems[0] or _end(start))
+        is_same = is_same or subjects[0] == subjects[1]
         return (
             bool(is_same or (end.naming.is_adjacent and not subjects[1])) and _end(start) != "max"
         )
@@ -196,10 +196,12 @@ def _are_ends(first: _Group, second: _Group) -> bool:
 def _end(question: Question) -> str:
     """ "min" or "max", if a question's name or label marks it as one end of a range."""
     name = [word for word in _name_words(question) if len(word) > 1]
-    for words in (name, terms(question.naming.caption), terms(question.naming.prompt)):
-        is_low, is_high = not _LOW.isdisjoint(words), not _HIGH.isdisjoint(words)
-        if is_low != is_high:
-            return "min" if is_low else "max"
+    caption, prompt = terms(question.naming.caption), terms(question.naming.prompt)
+    for low, high in ((_LOW, _HIGH), (_WEAK_LOW, _WEAK_HIGH)):
+        for words in (caption, name, prompt):
+            is_low, is_high = not low.isdisjoint(words), not high.isdisjoint(words)
+            if is_low != is_high:
+                return "min" if is_low else "max"
     return ""
 
 

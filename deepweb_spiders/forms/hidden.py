@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from deepweb_spiders.forms.model import Control
 
@@ -10,7 +11,7 @@ from deepweb_spiders.forms.model import Control
 ROUTING_NAMES = frozenset(
     "a ac act action accion acao aktion cmd command controller do event fn func function "
     "fuseaction method mod mode module op operation option r route sa step subaction task todo "
-    "veaction view".split()
+    "veaction view _method".split()
 )
 _TOKEN_NAME = re.compile(
     r"[cx]srf|token|nonce|authenticity|viewstate|eventvalidation|__previouspage|requestdigest"
@@ -29,3 +30,12 @@ def is_token(control: Control) -> bool:
     if _TOKEN_NAME.search(control.name):
         return True
     return bool(_MAYBE_TOKEN_NAME.search(control.name) and _RANDOM_TEXT.fullmatch(control.value))
+
+
+def routing_fields(controls: Iterable[Control]) -> Iterator[tuple[str, str]]:
+    """The hidden fields that pick the handler, a wiki's `title=Special:Search` among them."""
+    for control in controls:
+        if control.type == "hidden":
+            name = control.name.lower()
+            if name in ROUTING_NAMES or (name == "title" and ":" in control.value):
+                yield name, control.value

@@ -7,13 +7,15 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from lxml import etree
+
 from deepweb_spiders.forms.model import CHECKABLE_TYPES, SELECT_TYPES, Control
 from deepweb_spiders.forms.nearby import Gap, Snippet, gap_before, text_above, text_after
 from deepweb_spiders.forms.owners import CONTROL_TAGS
 from deepweb_spiders.forms.read import Field
 from deepweb_spiders.forms.vocabulary import SEARCH
 from deepweb_spiders.page.page import Element, Page
-from deepweb_spiders.page.text import is_hidden, visible_text
+from deepweb_spiders.page.text import INLINE_TAGS, is_hidden, visible_text
 
 _LONGEST_CAPTION = 60
 _LONGEST_LABEL = 200
@@ -22,6 +24,7 @@ _HEADING_TAGS = frozenset("legend caption h1 h2 h3 h4 h5 h6".split())
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
 _ASIDE = re.compile(r"\s*[(（].*[)）]\s*", re.S)
+_REMARK = re.compile(r"\s*(?:[(（].*[)）]|\d+)\s*", re.S)
 _DECORATION = " :：*\u00a0\u3000-–—>»|"
 NO_CHOICE_VALUES = frozenset({"", "0", "-1", "all", "any", "none", "null", "*", "%"})
 
@@ -35,6 +38,7 @@ class Naming(NamedTuple):
     heading: str = ""  # further off: a legend, or the caption before a "from"
     after: str = ""  # a short text that follows, which may be a unit
     is_adjacent: bool = False  # no more than a word parts it from the control before
+    is_labelled: bool = False  # the caption is a label element of its own
 
     @property
     def label(self) -> str:
@@ -76,48 +80,62 @@ class Labeller:
 
     def _box(self, form: Element, element: Element, control: Control) -> Naming:
         gap = gap_before(element, form)
-        snippets = self._unclaimed(gap, element)
+        snippets = _unclaimed(gap)
         prompt = _prompt(element, control)
-        declared = self._declared(form, element)
-        if declared and _ASIDE.fullmatch(declared):
+        near = [snippet.element for snippet in snippets]
+        labels = sorted(self._tied(form, element), key=lambda label: label not in near)
+        declared = self._declared(labels + self._wrappers(element), element)
+        if _ASIDE.fullmatch(declared):
             declared = ""
-        caption = declared or self._nearby(element, snippets, bool(prompt))
-        headings = (s.text for s in snippets if _is_caption(s) and _tidy(s.text) != caption)
+        if declared.count(" ") > 5:  # an instruction, which may come after the real label
+            others = (s for s in snippets if s.tag == "label" and s.element not in labels)
+            declared = next(map(_snippet_text, filter(_is_caption, others)), declared)
+        caption = declared or _nearby(element, snippets, bool(prompt))
+        headings = (s.text for s in snippets if _is_caption(s) and _snippet_text(s) != caption)
         return Naming(
             caption,
             prompt,
             heading=_tidy(next(headings, "")),
-            after=text_after(element)[:_LONGEST_CAPTION],
+            after=text_after(element, 1)[:_LONGEST_CAPTION],
             is_adjacent=gap.previous is not None and sum(len(s.text) for s in snippets) <= 12,
+            is_labelled=bool(declared) or any(s.tag == "label" for s in snippets[:1]),
         )
 
     def _checkable(self, form: Element, element: Element, is_first: bool) -> Naming:
-        choice = self._declared(form, element) or _tidy(text_after(element))
+        # A group's caption is often tied to its first member, so the last label is the member's.
+        labels = self._wrappers(element) + self._tied(form, element)[::-1]
+        choice = self._declared(labels, element) or _tidy(text_after(element))
         if choice and not is_first:
             return Naming(choice=choice)
         gap = gap_before(element, form)
-        snippets = [s for s in self._unclaimed(gap, element) if _tidy(s.text) != choice]
+        snippets = [s for s in _unclaimed(gap) if _snippet_text(s) != choice]
+        if not choice and snippets:
+            choice = _best(snippets[:1], False)
+        is_adjacent = gap.previous is not None and not snippets
+        if is_adjacent and gap.previous is not None and gap.previous.get("type") == "checkbox":
+            snippets = _unclaimed(gap_before(gap.previous, form))  # past a "select all"
         holders = islice(element.iterancestors(), 3)
         group = next((up for up in holders if up.get("role") in ("radiogroup", "group")), None)
-        caption = "" if group is None else self._aria(group)
-        return Naming(
-            caption or _best(snippets, False),
-            _tidy(element.get("title") or ""),
-            choice,
-            is_adjacent=gap.previous is not None and not snippets,
-        )
+        caption = ("" if group is None else self._aria(group)) or _best(snippets, False)
+        return Naming(caption, _tidy(element.get("title") or ""), choice, is_adjacent=is_adjacent)
 
-    def _declared(self, form: Element, element: Element) -> str:
-        """The label that the markup ties to a control."""
+    def _tied(self, form: Element, element: Element) -> list[Element]:
         labels = self._labels.get(element.get("id") or "", [])[:20]
         if len(labels) > 1:  # pages repeat ids from form to form
-            labels = [label for label in labels if form in label.iterancestors("form")] or labels
-        wrappers = [
-            label
-            for label in element.iterancestors("label")
-            if label.get("for") not in self._control_ids or label.get("for") == element.get("id")
-        ]
-        texts = (_label_text(label, element) for label in (*labels, *wrappers[:1]))
+            return [label for label in labels if form in label.iterancestors("form")] or labels
+        return labels
+
+    def _wrappers(self, element: Element) -> list[Element]:
+        label = next(element.iterancestors("label"), None)
+        if label is None:
+            return []
+        target = label.get("for")
+        is_for_another = target and target != element.get("id") and target in self._control_ids
+        return [] if is_for_another else [label]
+
+    def _declared(self, labels: list[Element], element: Element) -> str:
+        """The label that the markup ties to a control."""
+        texts = (_label_text(label, element) for label in labels)
         return next(filter(None, texts), "") or self._aria(element)
 
     def _aria(self, element: Element) -> str:
@@ -125,27 +143,28 @@ class Labeller:
         named = " ".join(visible_text(self._by_id[key]) for key in ids if key in self._by_id)
         return _tidy(named or element.get("aria-label") or "")
 
-    def _nearby(self, element: Element, snippets: list[Snippet], has_prompt: bool) -> str:
-        above = text_above(element)
-        cell = next(element.iterancestors("td"), None) if above else None
-        in_row = bool(snippets) and cell is not None and _is_in_row(snippets[0], cell)
-        return _tidy(above) if above and not in_row else _best(snippets, has_prompt)
 
-    def _unclaimed(self, gap: Gap, element: Element) -> list[Snippet]:
-        """The texts before a control that do not belong to another one."""
-        snippets, previous = gap.snippets, gap.previous
-        follows_choice = previous is not None and previous.get("type") in CHECKABLE_TYPES
-        if snippets and previous is not None and follows_choice and text_after(previous):
-            snippets = snippets[:-1]
-        own_id = element.get("id")
-        return [
-            snippet
-            for snippet in snippets
-            if (target := snippet.element.get("for")) in (None, own_id)
-            or target not in self._control_ids
-            or element.get("type") in CHECKABLE_TYPES
-            and snippet.text.endswith((":", "："))
-        ]
+def _nearby(element: Element, snippets: list[Snippet], has_prompt: bool) -> str:
+    above = text_above(element)
+    cell = next(element.iterancestors("td"), None) if above else None
+    in_row = cell is not None and any(_is_in_row(snippet, cell) for snippet in snippets[:1])
+    return _tidy(above) if above and not in_row else _best(snippets, has_prompt)
+
+
+def _unclaimed(gap: Gap) -> list[Snippet]:
+    """The texts before a control that do not belong to the one before it."""
+    snippets, previous = gap
+    if previous is None or not snippets:
+        return snippets
+    if previous.get("type") in CHECKABLE_TYPES and text_after(previous):
+        snippets = snippets[:-1]
+    claim = previous.get("id") or False
+    return [snippet for snippet in snippets if snippet.element.get("for") != claim]
+
+
+def _snippet_text(snippet: Snippet) -> str:
+    own = _label_text(snippet.element) if snippet.tag == "label" else ""
+    return own if own and snippet.text.startswith(own[:4]) else _tidy(snippet.text)
 
 
 def _is_in_row(snippet: Snippet, cell: Element) -> bool:
@@ -162,7 +181,7 @@ def _best(snippets: list[Snippet], has_prompt: bool) -> str:
     captions = [snippet for snippet in snippets if _is_caption(snippet)]
     for snippet in captions:
         if snippet.tag in _CAPTION_TAGS or snippet.text.endswith((":", "：")):
-            return _tidy(snippet.text)
+            return _snippet_text(snippet)
         if snippet.tag in _HEADING_TAGS:
             break
     nearest = next((s for s in captions if not _ASIDE.fullmatch(s.text)), None)
@@ -183,22 +202,25 @@ def _holds_one_question(fieldset: Element | None) -> bool:
     return is_row or len(list(islice(fieldset.iter(*CONTROL_TAGS), 2))) == 1
 
 
-def _label_text(label: Element, control: Element) -> str:
+def _label_text(label: Element, control: Element | None = None) -> str:
     """A label's text without the controls in it, or remarks and counts in elements of their own."""
-    parts = [label.text or ""]
-    for child in islice(label, 30):
-        if next(child.iter(*CONTROL_TAGS), None) is not None:
-            is_box = control.get("type") not in CHECKABLE_TYPES
-            if is_box and control in child.iter(*CONTROL_TAGS) and "".join(parts).strip():
-                break
-            if child.tag not in CONTROL_TAGS and child.find(".//select") is None:
-                parts.append(visible_text(child))
-        elif not is_hidden(child):
-            text = visible_text(child) or child.get("alt") or ""
-            is_remark = child.tag in ("small", "sup") or _ASIDE.fullmatch(text) or text.isdecimal()
-            parts.append(" " if is_remark and "".join(parts).strip() else text or " ")
-        parts.append(child.tail or "")
-    return _tidy("".join(parts))
+    if not len(label):
+        return _tidy(label.text or "")
+    said = ""
+    walk = etree.iterwalk(label, events=("start", "end"))
+    for event, node in islice(walk, 120):
+        text = node.text or node.get("alt") or ""
+        if event == "end":
+            said += "" if node is label else node.tail or ""
+        elif node is control and said.strip() and node.get("type") not in CHECKABLE_TYPES:
+            break
+        elif node.tag in CONTROL_TAGS or (node is not label and is_hidden(node)):
+            walk.skip_subtree()
+        elif said.strip() and (node.tag in ("small", "sup") or _REMARK.fullmatch(text)):
+            walk.skip_subtree()
+        else:
+            said += text if node.tag in INLINE_TAGS else f" {text}"
+    return _tidy(said)
 
 
 def _prompt(element: Element, control: Control) -> str:

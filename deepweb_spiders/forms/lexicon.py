@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from deepweb_spiders.page.text import UNSPACED
 
 _UNSPACED = f"{UNSPACED}\u0e00-\u0e7f\uac00-\ud7af"  # Thai and Korean glue words together too
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z]{2})[a-z]?")
-_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u097f])+")
+_WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LONGEST_TEXT = 400
@@ -33,27 +34,29 @@ def _terms(text: str) -> tuple[str, ...]:
 class Lexicon:
     """Words separated by spaces: `word`, `prefix*`, `*anywhere*` or `two_words`.
 
-    Entries in scripts that are written without spaces match anywhere.
+    Entries in scripts that are written without spaces match anywhere. A word that starts with one
+    of `unless` never matches.
     """
 
-    def __init__(self, entries: str) -> None:
-        self._words: set[str] = set()
-        self.phrases: dict[str, list[str]] = {}
-        prefixes, self._parts, self._unspaced = [], [], []
+    def __init__(self, entries: str, unless: str = "") -> None:
+        self._unless = terms(unless)
+        self.words: set[str] = set()
+        self.pairs: set[tuple[str, ...]] = set()  # the first two words of each phrase
+        self.parts: list[str] = []
+        self._phrases: list[str] = []
+        prefixes = []
         for entry in entries.split():
             words = terms(entry)
-            if _HAS_UNSPACED.search(entry):
-                self._unspaced.append(words[0])
-            elif len(words) > 1:
-                self.phrases.setdefault(words[0], []).append(f" {' '.join(words)} ")
-                self._words.add("".join(words))
-            elif entry.startswith("*"):
-                self._parts.append(words[0])
+            if entry.startswith("*") or _HAS_UNSPACED.search(entry):
+                self.parts.append(words[0])
             elif entry.endswith("*"):
                 prefixes.append(words[0])
             else:
-                self._words.add(words[0])
-        self._prefixes = tuple(prefixes)
+                self.words.add("".join(words))
+            if len(words) > 1:
+                self.pairs.add(words[:2])
+                self._phrases.append(f" {' '.join(words)} ")
+        self.prefixes = tuple(prefixes)
         self._found = lru_cache(maxsize=4096)(self._search)
         self.has = lru_cache(maxsize=4096)(self._has)
 
@@ -64,17 +67,19 @@ class Lexicon:
         """Whether a text is one entry and nothing else."""
         return self.has("".join(terms(text)))
 
+    def has_phrase(self, words: tuple[str, ...]) -> bool:
+        if self.pairs.isdisjoint(pairwise(words)):
+            return False
+        return any(map(f" {' '.join(words)} ".__contains__, self._phrases))
+
+    @cached_property
+    def _part(self) -> re.Pattern[str]:
+        return re.compile("|".join(self.parts) or "(?!)")
+
     def _search(self, text: str) -> bool:
-        words = terms(text)
+        words = _terms(text)
         return any(map(self.has, words)) or self.has_phrase(words)
 
-    def has_phrase(self, words: tuple[str, ...]) -> bool:
-        if self.phrases.keys().isdisjoint(words):
-            return False
-        spaced = f" {' '.join(words)} "
-        return any(phrase in spaced for word in words for phrase in self.phrases.get(word, ()))
-
     def _has(self, word: str) -> bool:
-        if word in self._words or word.startswith(self._prefixes):
-            return True
-        return any(map(word.__contains__, self._parts if word.isascii() else self._unspaced))
+        is_listed = word in self.words or word.startswith(self.prefixes) or self._part.search(word)
+        return bool(is_listed) and not word.startswith(self._unless)

@@ -11,7 +11,7 @@ from deepweb_spiders.page.page import Element
 from deepweb_spiders.page.text import INLINE_TAGS, is_hidden, visible_text
 
 _MOST_STEPS = 80
-_MOST_SNIPPETS = 8
+_MOST_SNIPPETS = 5
 _TELLING_TAGS = frozenset("label legend caption th dt h1 h2 h3 h4 h5 h6 a li".split())
 _BREAK = None
 
@@ -40,21 +40,23 @@ def gap_before(control: Element, form: Element) -> Gap:
     previous = None
     for text, element in islice(_backwards(control, form), _MOST_STEPS):
         if text is not _BREAK:
-            run.append((text, element))
+            if run or not text.isspace():
+                run.append((text, element))
             continue
-        snippets += _snippet(run)
-        run = []
+        if run:
+            snippets.append(_snippet(run))
+            run = []
         if element.tag in CONTROL_TAGS:
             previous = element
         if previous is not None or len(snippets) == _MOST_SNIPPETS:
             break
-    return Gap(snippets + _snippet(run), previous)
+    return Gap([*snippets, _snippet(run)] if run else snippets, previous)
 
 
-def text_after(control: Element) -> str:
-    """The text that follows a control on its line, or in the next cell."""
+def text_after(control: Element, levels: int = 3) -> str:
+    """The text that follows a control on its line or, some `levels` up, in the next cell."""
     node = control
-    for _ in range(3):
+    for _ in range(levels):
         parts = [node.tail or ""]
         for sibling in islice(node.itersiblings(), 6):
             has_text = bool("".join(parts).strip())
@@ -74,30 +76,35 @@ def text_after(control: Element) -> str:
 
 def text_above(control: Element) -> str:
     """The heading of a control's column, in a table with a row of captions over a row of boxes."""
-    cell = next((up for up in islice(control.iterancestors(), 3) if up.tag == "td"), None)
+    cell = next(control.iterancestors("td"), None)
     row = None if cell is None else cell.getparent()
-    if cell is None or row is None or not 1 < len(row) < 50:
+    if cell is None or row is None or not 1 < len(row) < 50 or len(cell) > 3:
         return ""
     above, section = row.getprevious(), row.getparent()
     if above is None and section is not None and (head := section.getprevious()) is not None:
         above = head[-1] if head.tag == "thead" and len(head) else None
     if above is None or len(above) != len(row) or _holds_control(above):
         return ""
-    return visible_text(above[row.index(cell)])
+    return (
+        visible_text(above[row.index(cell)]) if cell in islice(control.iterancestors(), 3) else ""
+    )
 
 
 def _holds_control(element: Element) -> bool:
     return any(inner.get("type") != "hidden" for inner in element.iter(*CONTROL_TAGS))
 
 
-def _snippet(run: list[tuple[str, Element]]) -> list[Snippet]:
-    said = [element for text, element in run if not text.isspace()]
-    if not said:
-        return []
-    text = " ".join("".join(text for text, _ in reversed(run)).split())
-    holder = next((element for element in said if element.tag != "a"), said[0])
-    around = (holder, *islice(holder.iterancestors(), 2))
-    return [Snippet(text, next((e for e in around if e.tag in _TELLING_TAGS), holder))]
+def _snippet(run: list[tuple[str, Element]]) -> Snippet:
+    text, holder = run[0]
+    for earlier, element in run[1:]:
+        text = earlier + text
+        if holder.tag == "a" and not earlier.isspace():  # a link within a caption is no mere link
+            holder = element
+    text = " ".join(text.split())
+    if holder.tag not in _TELLING_TAGS:
+        around = islice(holder.iterancestors(), 2)
+        holder = next((element for element in around if element.tag in _TELLING_TAGS), holder)
+    return Snippet(text, holder)
 
 
 def _backwards(node: Element, form: Element) -> Iterator[tuple[str | None, Element]]:

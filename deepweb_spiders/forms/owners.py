@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from deepweb_spiders.errors import LimitError
@@ -56,8 +57,9 @@ def form_markup(page: Page) -> list[Markup]:
 def _may_be_misnested(
     elements: list[Element], forms: list[Element], owners: dict[Element, Element]
 ) -> bool:
-    if any(element not in owners for element in elements[elements.index(forms[0]) :]):
-        return True
+    for previous, element in pairwise(elements[elements.index(forms[0]) :]):
+        if element not in owners and (element.get("name") or previous in owners):
+            return True
     return any(
         next(form.iterancestors("form"), None) is not None or form.getprevious() in owners
         for form in forms[1:]

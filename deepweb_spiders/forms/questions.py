@@ -10,11 +10,14 @@ from deepweb_spiders.forms.lexicon import Lexicon, terms
 from deepweb_spiders.forms.model import (
     CHECKABLE_TYPES,
     SELECT_TYPES,
+    TEXT_TYPES,
     AttributeType,
     Control,
+    Form,
     Option,
     Role,
 )
+from deepweb_spiders.forms.vocabulary import EMAIL, MESSAGE, PHONE, QUANTITY, QUERY_NAMES, SEARCH
 
 _SORT = Lexicon("""
     sort* *sortby* orderby order_by ordering ordenar orden ordem ordina* tri trier classer reihenfolge
@@ -87,6 +90,25 @@ class Question:
         return self.control.type not in CHECKABLE_TYPES and self.control.type not in SELECT_TYPES
 
     @property
+    def is_search_box(self) -> bool:
+        if self.control.type == "search" or self.name.lower() in QUERY_NAMES:
+            return True
+        return SEARCH.found_in(f"{self.name} {self.label} {self.naming.prompt}")
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is a box for the visitor's own address, words or order."""
+        kind = self.control.type
+        if kind not in TEXT_TYPES and kind != "number":
+            return False
+        if kind == "email" or kind == "tel":
+            return True
+        said = f"{self.short_name} {self.label[:40]}"
+        if kind != "textarea" and self.is_search_box:
+            return EMAIL.is_all_of(self.short_name)
+        return any(words.found_in(said) for words in (EMAIL, MESSAGE, PHONE, QUANTITY))
+
+    @property
     def default(self) -> str:
         if not self.is_box:
             return next((option.value for option in self.options if option.selected), "")
@@ -106,18 +128,21 @@ class Question:
 
     @property
     def unit(self) -> str:
+        if self.type not in ("number", "choice") and len(self.naming.after) not in range(1, 6):
+            return ""
         texts = [self.label, self.naming.prompt]
         if self.is_box or self.lists_numbers:
             texts += [self.naming.after[:8], *(option.label for option in self.real_options[1:2])]
         return next((found[0] for text in texts if (found := _UNIT.search(text))), "")
 
 
-def questions(controls: list[Control], namings: list[Naming], inert: set[str]) -> list[Question]:
+def read_questions(form: Form, controls: list[Control], namings: list[Naming]) -> list[Question]:
     """One question for each name, in document order."""
     groups: dict[str, list[tuple[Control, Naming]]] = {}
     for control, naming in zip(controls, namings, strict=True):
         if control.name:
             groups.setdefault(control.name, []).append((control, naming))
+    inert = {c.name for c in form.inert} - {c.name for c in form.controls if c.type != "hidden"}
     found = [_question(group) for group in groups.values()]
     for question in found:
         is_closed = question.name in inert or (
@@ -153,11 +178,11 @@ def _box_type(control: Control, naming: Naming) -> AttributeType:
         return "date"
     if control.type in ("number", "range"):
         return "number"
+    if control.type != "text":
+        return "text"
     # A long prompt lists what can be searched for: "title, author or year".
     label = naming.label if len(terms(naming.label)) <= 3 else ""
     said = f"{control.name.rpartition('$')[2]} {label}"
-    if control.type != "text":
-        return "text"
     if _DATE.found_in(said) or _DATE_FORMAT.search(f"{naming.prompt} {control.value[:20]}"):
         return "number" if _NUMBER.found_in(control.name) else "date"
     return "number" if _NUMBER.found_in(said) else "text"
@@ -192,7 +217,10 @@ def _is_page_size(question: Question, said: str) -> bool:
         n >= 5 and (n % 5 == 0 or n % 4 == 0 or n % 6 == 0) for n in sizes
     )
     is_measure = _NUMBER.found_in(said) or question.unit or terms(question.label) == ("size",)
-    return are_round and not is_measure and _MAYBE_PAGE_SIZE.found_in(said)
+    is_named_so = all(map(_MAYBE_PAGE_SIZE.has, terms(question.short_name)))
+    return (
+        are_round and not is_measure and (is_named_so or _MAYBE_PAGE_SIZE.found_in(question.label))
+    )
 
 
 def _is_operator(options: tuple[Option, ...]) -> bool:

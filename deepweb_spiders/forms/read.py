@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from deepweb_spiders.forms.charsets import submission_charset
 from deepweb_spiders.forms.controls import known_enctype, known_method, read_control
-from deepweb_spiders.forms.hidden import ROUTING_NAMES
+from deepweb_spiders.forms.hidden import routing_fields
 from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form
 from deepweb_spiders.forms.owners import CONTROL_TAGS, Markup, form_markup
 from deepweb_spiders.forms.vocabulary import SEARCH
@@ -21,6 +20,9 @@ from deepweb_spiders.page.urls import canonical
 Field = tuple[Element, Control]
 
 _OTHER_SCHEME = re.compile(r"\s*(?!https?:)([a-z][a-z0-9+.-]*):", re.I)
+_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+/[\w./-]*", re.A)
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*)*/|(?:/[\w-][\w.-]*)+", re.A)
+_ORIGIN = re.compile(r"https?://[^/?#]+")
 _POSTBACK = re.compile(r"(?:__doPostBack|PostBackOptions)\(\s*['\"]([^'\"]+)")
 
 
@@ -42,9 +44,8 @@ def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
         (inert if is_inert or source in closed else sent).append(control)
     if any(control.name == "__EVENTTARGET" or control.name == "__VIEWSTATE" for control in sent):
         sent += _search_postbacks(element)
-    written = (element.get("action") or "").strip()
-    action = (written and page.resolve(written)) or page.url.partition("#")[0]
-    scheme = _OTHER_SCHEME.match(written)
+    action = form_action(page, element)
+    scheme = _OTHER_SCHEME.match(element.get("action") or "")
     method = known_method(element.get("method") or "")
     form = Form(
         page.url,
@@ -60,23 +61,32 @@ def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
     return form, fields
 
 
+def form_action(page: Page, form: Element) -> str:
+    written = (form.get("action") or "").strip()
+    if _PLAIN_ADDRESS.fullmatch(written) and "/." not in written:
+        return written
+    if _PLAIN_PATH.fullmatch(written) and (origin := _ORIGIN.match(page.base_url)):
+        return origin[0] + written
+    return (written and page.resolve(written)) or page.url.partition("#")[0]
+
+
 def form_signature(method: str, action: str, controls: list[Control]) -> str:
     """Where a form goes and what it asks. Of hidden fields, only those that pick a handler count."""
     address, _, query = action.partition("?")
-    route = parse_qsl(query) if query and method == "POST" else []
-    route += [(c.name, c.value) for c in controls if c.type == "hidden"]
+    in_query = parse_qsl(query) if query and method == "POST" else []
+    route = routing_fields([*controls, *(Control(n, "hidden", v) for n, v in in_query)])
     asked = {(c.name, c.type) for c in controls if c.type != "hidden"}
     return digest(
         method,
         _plain_address(address),
-        sorted({pair for pair in route if pair[0].lower() in ROUTING_NAMES}),
+        sorted(set(route)),
         sorted(pair for pair in asked if pair[0] or pair[1] not in BUTTON_TYPES),
     )
 
 
-@lru_cache(maxsize=1024)
 def _plain_address(address: str) -> str:
-    return canonical(address).partition("://")[2].removeprefix("www.")
+    plain = address if _PLAIN_ADDRESS.fullmatch(address) else canonical(address)
+    return plain.partition("://")[2].removeprefix("www.")
 
 
 def _keep_last_checked_radio(fields: list[Field]) -> None:

@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from deepweb_spiders.forms.buttons import button_refusal
 from deepweb_spiders.forms.grouping import attributes
 from deepweb_spiders.forms.hidden import is_token
-from deepweb_spiders.forms.labels import Naming
 from deepweb_spiders.forms.lexicon import Lexicon, terms
-from deepweb_spiders.forms.model import BUTTON_TYPES, Attribute, Control, Form, Role
-from deepweb_spiders.forms.questions import Question, questions
+from deepweb_spiders.forms.model import BUTTON_TYPES, Attribute, Form, Role
+from deepweb_spiders.forms.questions import Question
 from deepweb_spiders.forms.vocabulary import EMAIL, QUERY_NAMES, SEARCH
 
 _NARROW = Lexicon("""
     zip* postcode postal plz isbn issn captcha *verify* code without exclude* not none phrase exact
-    ohne sans sin без
+    street address city stock number ohne sans sin без
 """)
 _WORDY = Lexicon(
     "title titel titre título titolo name text words summary subject название 标题 题名 书名"
 )
 
 
-def read_schema(
-    form: Form, controls: list[Control], namings: list[Naming], is_search: bool
-) -> tuple[tuple[Attribute, ...], dict[str, Role]]:
-    """The attributes that the visible `controls` make, and the role of each of them."""
-    inert = {c.name for c in form.inert} - {c.name for c in form.controls if c.type != "hidden"}
-    asked = questions(controls, namings, inert)
+class Schema(NamedTuple):
+    attributes: tuple[Attribute, ...]
+    roles: Mapping[str, Role]
+
+
+def read_schema(form: Form, questions: list[Question], is_search: bool) -> Schema:
+    """The attributes that a form's questions make, and the role of each."""
     if is_search:
-        _mark_keywords(asked)
-    return tuple(attributes(asked)), {question.name: question.role for question in asked}
+        if any(map(button_refusal, form.buttons)):
+            # What belongs to the form's other buttons, such as a newsletter's box, stays as it is.
+            questions = [replace(q, role="fixed") if q.is_personal else q for q in questions]
+        questions = _with_keyword(questions)
+    return Schema(tuple(attributes(questions)), {q.name: q.role for q in questions})
 
 
 def unseen_roles(form: Form) -> dict[str, Role]:
@@ -42,7 +50,7 @@ def unseen_roles(form: Form) -> dict[str, Role]:
     return roles
 
 
-def _mark_keywords(asked: list[Question]) -> None:
+def _with_keyword(asked: list[Question]) -> list[Question]:
     """The keyword box is the one likeliest to search all of a record's words."""
     boxes = [
         question
@@ -50,8 +58,9 @@ def _mark_keywords(asked: list[Question]) -> None:
         if question.role == "filter" and question.control.type in ("text", "search", "textarea")
     ]
     best = max(boxes, key=_generality, default=None)
-    if best is not None and _generality(best) >= 0:
-        best.role, best.type = "keyword", "text"
+    if best is None or _generality(best) < 0:
+        return asked
+    return [replace(q, role="keyword", type="text") if q is best else q for q in asked]
 
 
 def _generality(question: Question) -> int:

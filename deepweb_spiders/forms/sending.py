@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from urllib.parse import quote_plus
 
-from deepweb_spiders.forms.addresses import address_command, parameter_commands, path_and_query
-from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button, says_search
-from deepweb_spiders.forms.hidden import ROUTING_NAMES
+from deepweb_spiders.forms.addresses import address_command, parameter_commands
+from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button
+from deepweb_spiders.forms.evidence import Evidence, route
+from deepweb_spiders.forms.hidden import routing_fields
 from deepweb_spiders.forms.model import TEXT_TYPES, WRITING_KINDS, Control, Form, Kind
 from deepweb_spiders.forms.sketch import Sketch
-from deepweb_spiders.forms.vocabulary import (
-    EMAIL,
-    MESSAGE,
-    PASSWORD,
-    PAYMENT,
-    QUERY_NAMES,
-    SEARCH,
-    WRITING_PURPOSE,
-)
+from deepweb_spiders.forms.vocabulary import PASSWORD, PAYMENT, SEND, WRITING_PURPOSE
+
+Chances = Mapping[Kind, float]
 
 
-def form_refusal(sketch: Sketch, chances: Mapping[Kind, float]) -> str | None:
-    """Why a form must not be sent, if it must not. `chances` are the classifier's."""
-    return command_refusal(sketch.form) or content_refusal(sketch, chances)
+def judge(sketch: Sketch, chances: Chances) -> tuple[Kind, str | None]:
+    """A form's kind, and why what it asks and says forbids sending it, if it does."""
+    refusal = _content_refusal(sketch, chances)
+    kind = max(chances, key=chances.__getitem__)
+    # The classifier calls most long forms "other", as few of those that it learned from search.
+    is_plain_search = refusal is None and sketch.evidence.button and len(sketch.questions) > 1
+    return "search" if is_plain_search else kind, refusal
 
 
 def command_refusal(form: Form) -> str | None:
-    """The reasons that lie in values, which differ between copies of one form."""
+    """The reasons not to send a form that lie in values, which differ between its copies."""
     if form.action_scheme not in ("", "javascript") or form.method == "DIALOG":
         return "it is not sent to a web address"
     button = default_button(form)
@@ -38,21 +36,84 @@ def command_refusal(form: Form) -> str | None:
     is_get = (button.method or form.method) == "GET"
     if command := address_command(action.partition("?")[0] if is_get else action):
         return f"its address says {command!r}"
-    for control in form.controls:
-        name = control.name.lower()
-        if control.type == "hidden" and (name in ROUTING_NAMES or name == "_method"):
-            if parameter_commands(f"{name}={quote_plus(control.value[:100])}"):
-                return f"its field {control.name!r} says {control.value[:60]!r}"
+    for name, value in routing_fields(form.controls):
+        if parameter_commands(f"{name}={quote_plus(value[:100])}"):
+            return f"its field {name!r} says {value[:60]!r}"
     return None
 
 
-def content_refusal(sketch: Sketch, chances: Mapping[Kind, float]) -> str | None:
-    """The reasons that lie in what a form asks and says."""
-    for control in sketch.asked:
-        if control.type == "password":
-            return "it asks for a password"
-        if control.type == "file":
-            return "it uploads a file"
-        if control.type == "textarea" or control.type == "email":
-            return "it asks for a message"
-    return None if chances["search"] > 0.8 else "nothing shows that it only reads"
+def _content_refusal(sketch: Sketch, chances: Chances) -> str | None:
+    if secret := next(filter(None, map(_secret, sketch.asked)), None):
+        return secret
+    button, evidence = sketch.button, sketch.evidence
+    is_get = (button.method or sketch.form.method) == "GET"
+    doubt = _doubt(sketch, button, is_get)
+    if doubt and not _is_outweighed(sketch, evidence, chances, is_get):
+        return doubt
+    reads = _get_reads(sketch, evidence, chances) if is_get else _post_reads(evidence, chances)
+    return None if reads else "too little shows that it only reads"
+
+
+def _get_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
+    """GET is meant for reading, so it needs less evidence; but old sites write with it too."""
+    writing = sum(chances[kind] for kind in WRITING_KINDS)
+    if any(evidence):
+        return writing < (0.5 if sum(evidence) > 1 else 0.25)
+    asked = sketch.questions
+    has_little_text = sum(question.type == "text" for question in asked) * 3 < len(asked)
+    narrows = has_little_text and sum(question.type != "boolean" for question in asked) > 1
+    return bool(asked) and writing < 0.1 and chances["search"] >= (0.05 if narrows else 0.5)
+
+
+def _post_reads(evidence: Evidence, chances: Chances) -> bool:
+    writing = sum(chances[kind] for kind in WRITING_KINDS)
+    if evidence.button and sum(evidence) > 1:
+        return writing < 0.5 or sum(evidence) > 2 or chances["search"] > 0.02
+    needed = 0.05 if evidence.button or evidence.order else 0.5 if evidence.box else 0.7
+    return any(evidence) and chances["search"] >= needed and writing < 0.15
+
+
+def _secret(control: Control) -> str | None:
+    if control.type == "file":
+        return "it uploads a file"
+    own_name = control.name.rpartition("$")[2] if control.type in TEXT_TYPES else ""
+    if control.type == "password" or PASSWORD.is_all_of(own_name):
+        return "it asks for a password"
+    return "it asks for a payment" if PAYMENT.found_in(own_name) else None
+
+
+def _doubt(sketch: Sketch, button: Control, is_get: bool) -> str | None:
+    """A sign of writing that a search form can also show."""
+    if _has_message(sketch):
+        return "it asks for a message"
+    for question in sketch.questions:
+        if question.is_personal:
+            return f"it asks for {(question.label or question.name)[:60]!r}"
+    form = sketch.form
+    scripted = (control for control in form.inert if control.type == "button")
+    if refusal := next(filter(None, map(button_refusal, (*form.buttons, *scripted))), None):
+        return refusal
+    if not is_get and SEND.found_in(button.label) and len(sketch.questions) > 1:
+        return f"the button {button.label[:60]!r} sends something"
+    if WRITING_PURPOSE.found_in(f"{route(form, button)} {sketch.identity}"):
+        return "its address or name is that of a form that writes"
+    return None
+
+
+def _is_outweighed(sketch: Sketch, evidence: Evidence, chances: Chances, is_get: bool) -> bool:
+    """Whether a form shows in several ways that it searches, despite a doubt."""
+    if is_get and sum(evidence) > 1 and chances["search"] >= 0.9:
+        return True
+    if not evidence.button:
+        return False
+    if not any(button_refusal(b) or SEND.found_in(b.label) for b in sketch.form.buttons):
+        if evidence.address:
+            return True
+        return (evidence.box or evidence.identity) and chances["search"] >= 0.5
+    # One form around a whole page: only its search button is ever pressed.
+    return evidence.box and not _has_message(sketch) and chances["search"] >= 0.02
+
+
+def _has_message(sketch: Sketch) -> bool:
+    areas = (question for question in sketch.questions if question.control.type == "textarea")
+    return any(area.is_personal or not area.is_search_box for area in areas)

@@ -5,8 +5,11 @@ from __future__ import annotations
 from itertools import islice
 from typing import NamedTuple
 
+from deepweb_spiders.forms.buttons import default_button
+from deepweb_spiders.forms.evidence import Evidence, search_evidence
 from deepweb_spiders.forms.labels import Labeller, Naming
-from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form
+from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form, Kind
+from deepweb_spiders.forms.questions import Question, read_questions
 from deepweb_spiders.forms.read import Field
 from deepweb_spiders.page.page import Element
 from deepweb_spiders.page.text import UNSEEN_TAGS
@@ -18,13 +21,24 @@ _MOST_ELEMENTS = 100
 
 class Sketch(NamedTuple):
     form: Form
+    button: Control  # the one that would be pressed
     asked: list[Control]  # the controls that a visitor fills in, disabled ones too
     namings: list[Naming]  # one for each of those
+    questions: list[Question]
+    evidence: Evidence
     identity: str  # the form's own id, name, classes and role
     surroundings: str  # the ids and classes of the elements around it
     hints: str  # the ids and classes of its controls
     text: str  # the start of its text
     links: str  # the text of its first links
+
+
+class Example(NamedTuple):
+    """A form whose kind is known."""
+
+    sketch: Sketch
+    kind: Kind
+    domain: str
 
 
 def asked_fields(fields: list[Field]) -> list[Field]:
@@ -40,11 +54,18 @@ def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]
             (links if inner.tag == "a" else texts).append(text.strip()[:100])
         if tail and not tail.isspace() and inner is not element:
             texts.append(tail.strip()[:100])
+    controls, namings = [control for _, control in asked], labeller.namings(element, asked)
+    questions = read_questions(form, controls, namings)
+    identity = _attributes([element], ("id", "name", "class", "role", "aria-label", "title"))
+    button = default_button(form)
     return Sketch(
         form,
-        [control for _, control in asked],
-        labeller.namings(element, asked),
-        _attributes([element], ("id", "name", "class", "role", "aria-label", "title")),
+        button,
+        controls,
+        namings,
+        questions,
+        search_evidence(form, button, questions, identity),
+        identity,
         _attributes(list(islice(element.iterancestors(), 2)), ("id", "class", "role")),
         _attributes([source for source, _ in asked[:6]], ("id", "class")),
         " ".join(texts),

@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -17,22 +16,18 @@ from deepweb_spiders.errors import InputError
 from deepweb_spiders.forms.classifier import BIAS, FormModel
 from deepweb_spiders.forms.features import Features, features
 from deepweb_spiders.forms.model import KINDS, WRITING_KINDS, Kind
-from deepweb_spiders.forms.sending import form_refusal
-from deepweb_spiders.forms.sketch import Sketch
+from deepweb_spiders.forms.sending import command_refusal, judge
+from deepweb_spiders.forms.sketch import Example
 
-_INVERSE_PENALTY = 30.0
-_SMALLEST_WEIGHT = 0.02
-
-
-class Example(NamedTuple):
-    sketch: Sketch
-    kind: Kind
-    domain: str
+_INVERSE_PENALTY = 15.0
+_SMALLEST_WEIGHT = 0.08
 
 
 def train(examples: Sequence[Example], base: FormModel | None = None) -> FormModel:
     """Fit a model from nothing, or move `base` just far enough to fit the examples."""
     rows = [features(example.sketch) for example in examples]
+    if base is None and len({e.domain for e in examples}) < 2:
+        raise InputError("training from scratch needs pages of at least two domains")
     known = base.weights if base else {}
     # In a large set, a word that only one site uses says more about that site than about forms.
     seen = {(name, e.domain) for row, e in zip(rows, examples, strict=True) for name in row}
@@ -52,7 +47,7 @@ def train(examples: Sequence[Example], base: FormModel | None = None) -> FormMod
         warnings.simplefilter("ignore", ConvergenceWarning)  # labels may contradict each other
         regression.fit(matrix, targets)
     weights = {
-        name: [round(float(weight), 2) for weight in column]
+        name: [round(float(weight), 2) + 0.0 for weight in column]
         for name, column in zip(vectorizer.feature_names_, regression.coef_.T, strict=True)
         if name == BIAS or np.abs(column).max() >= _SMALLEST_WEIGHT
     }
@@ -75,10 +70,11 @@ def held_out(
 def cross_validate(
     examples: Sequence[Example], folds: int, base: FormModel | None = None
 ) -> dict[str, float]:
-    outcomes = [
-        (e.kind, max(chances, key=chances.__getitem__), form_refusal(e.sketch, chances) is None)
-        for e, chances in held_out(examples, folds, base)
-    ]
+    outcomes = []
+    for example, chances in held_out(examples, folds, base):
+        guess, refusal = judge(example.sketch, chances)
+        is_sent = not (refusal or command_refusal(example.sketch.form))
+        outcomes.append((example.kind, guess, is_sent))
     searches = [(guess, is_sent) for kind, guess, is_sent in outcomes if kind == "search"]
     guessed = sum(guess == "search" for _, guess, _ in outcomes)
     found = sum(guess == "search" for guess, _ in searches)

@@ -2,17 +2,21 @@
 
 from deepweb_spiders.forms.lexicon import Lexicon
 
-SEARCH = Lexicon("""
-    *search* srch* find finder lookup look_up query queries keyword* filter* browse refine
-    *suche* such suchbegriff* suchwort suchform* finden *recherch* cherche* trouve* filtr*
-    busca* busque* buscador pesquis* procura* procure encontr* cerca* ricerca* trova zoek* vind
-    sök sok* søg* søk* soeg* hae haku* etsi leita szukaj* wyszuk* szukan* znajdź hled* vyhled*
-    hľada* vyhľad* keres* caut* ara arama bul traži* pretra* išči iskanje ieško* paiešk* meklē*
-    otsi* cari pencarian carian tìm kërko bilatu chwilio tafuta hanapin poisk
-    поиск* найти искать ищем пошук* шукати знайти търс* претра* барај пребар* іздеу фильтр*
-    подобрать αναζήτηση εύρεση بحث ابحث البحث جستجو تلاش חיפוש חפש खोज* অনুসন্ধান ძებნა ძიება
-    որոնել 搜 查询 查詢 查找 检索 檢索 筛选 篩選 关键 關鍵 検索 探す さがす 絞り込 キーワード 검색 찾기 조회 ค้นหา
-""")
+SEARCH = Lexicon(
+    """
+    *search* *srch* find finder lookup look_up query qry keyword* filter* refine *suche* suchbegriff*
+    suchwort suchform* suchfeld suchtext finden *recherch* cherche* trouve* filtr* busca* busque*
+    buscador pesquis* procurar procura encontr* cerca ricerca* trova zoek* vind vinden sök söka
+    sökord sökning søg søk søgeord søkeord søgning soeg hae haku* etsi leita szukaj* wyszuk* szukan*
+    znajdź hled* vyhled* hľada* vyhľad* keres* caută căutare căutați ara arama bul traži* pretra*
+    išči iskanje ieško* paiešk* meklē* otsi otsing cari pencarian carian tìm_kiếm tra_cứu kërko bilatu
+    chwilio tafuta hanapin poisk поиск* найти искать ищем пошук* шукати знайти търс* претра* барај
+    пребар* іздеу фильтр* подобрать αναζήτηση εύρεση بحث ابحث البحث جستجو تلاش חיפוש חפש खोज* ძებნა
+    ძიება որոնել অনুসন্ধান தேடு 搜 查询 查詢 查找 查寻 检索 檢索 筛选 篩選 关键词 关键字 關鍵 検索 探す さがす 絞り込
+    キーワード 검색 찾기 조회 ค้นหา
+    """,
+    unless="research besuch versuch",
+)
 
 # Captions that ask to see something, though not in so many words as "search".
 SHOW = Lexicon("""
@@ -95,17 +99,13 @@ MESSAGE = Lexicon("""
     üzenet mesaj viesti meddelande сообщение комментарий отзыв вопрос 留言 评论 評論 消息 コメント 댓글
 """)
 
-PERSONAL = Lexicon("""
-    phone telephone tel mobile telefon* téléphone teléfono телефон your_name first_name last_name
-    full_name fname lname surname vorname nachname prénom apellido* cognome имя фамилия birth* dob
-    姓名 电话 電話 手机 名前 이름
-""")
+PHONE = Lexicon("*phone* tel mobile telefon* téléphone teléfono телефон* 电话 電話 手机 전화")
 
 QUANTITY = Lexicon("qty quantity quantité cantidad quantidade quantità menge количество 数量 數量")
 
 # What a form is about when it writes, as its address or its own name tells.
 WRITING_PURPOSE = Lexicon("""
-    *login* log_in sign_in logon *logout* *signup* sign_up register registration *subscri*
+    *login* log_in sign_in logon *logout* *signup* sign_up register registration *subscri* alert alerts saved
     *newsletter* mailing* optin contact contacts kontakt contacto contato feedback enquiry inquiry
     guestbook comment comments reply forgot* recover* *password* cart basket *checkout* *addtocart*
     payment donate donation poll vote survey upload
