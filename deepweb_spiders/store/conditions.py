@@ -37,6 +37,8 @@ def conditions(where: Mapping[str, Any]) -> list[Condition]:
                 operand = conditions({dotted: operand})
             else:
                 operand = storable(list(operand) if operator == "$in" else operand)
+            if operator == "$in" and len(operand) == 1:
+                operator, operand = "$eq", operand[0]
             found.append(Condition(".".join(path_keys(dotted)), operator, operand))
     return found
 

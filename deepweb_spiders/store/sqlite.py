@@ -107,16 +107,18 @@ class SqliteStore(Store):
         with self._reading() as reader:
             if not _exists(reader, collection):
                 return
-            flat = [
-                path for path, _ in order[:1] if _sorts_by_index(reader, collection, tests, path)
-            ]
-            query = Query(INDEXES.get(collection, ()), flat)
+            path = order[0][0] if order else ""
+            if path and _sorts_by_index(reader, collection, tests, path):
+                query = Query(INDEXES.get(collection, ()), [path])
+                table = f'"{collection}" INDEXED BY "{_sort_index(collection, path)}"'
+            else:
+                query, table = Query(INDEXES.get(collection, ())), _table(collection, tests)
             index = leading_index(collection, tests)
-            unsorted = f"{value_at(index)}, position" if index else "position"
-            hint = f'INDEXED BY "{_sort_index(collection, flat[0])}"' if flat else ""
+            terms = query.order_by(order or ([(index, 1)] if index else []), tests)
             statement = (
-                f'SELECT doc FROM "{collection}" {hint} WHERE {query.where(tests)} '
-                f"ORDER BY {query.order_by(order) or unsorted} LIMIT :limit OFFSET :skip"
+                f"SELECT doc FROM {table} WHERE {query.where(tests)} "
+                f"ORDER BY {', '.join(terms if order and terms else [*terms, 'position'])} "
+                "LIMIT :limit OFFSET :skip"
             )
             window = {"limit": -1 if limit is None else limit, "skip": skip}
             with closing(reader.execute(statement, query.parameters | window)) as rows:
@@ -129,7 +131,7 @@ class SqliteStore(Store):
                 return 0
             query = Query(INDEXES.get(collection, ()))
             where = f"WHERE {query.where(tests)}" if tests else ""
-            statement = f'SELECT count(*) FROM "{collection}" {where}'
+            statement = f"SELECT count(*) FROM {_table(collection, tests)} {where}"
             return int(reader.execute(statement, query.parameters).fetchone()[0])
 
     def _delete(self, collection: str, tests: list[Condition]) -> None:
@@ -163,6 +165,14 @@ class SqliteStore(Store):
 def _exists(connection: sqlite3.Connection, name: str) -> bool:
     found = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name])
     return bool(found.fetchall())
+
+
+def _table(collection: str, tests: list[Condition]) -> str:
+    """The table with the index to read it by. SQLite keeps no statistics here to choose with."""
+    if not (path := leading_index(collection, tests)):
+        return f'"{collection}"'
+    index = f"sqlite_autoindex_{collection}_1" if path == "_id" else f"{collection}:{path}"
+    return f'"{collection}" INDEXED BY "{index}"'
 
 
 def _sort_index(collection: str, path: str) -> str:

@@ -86,19 +86,24 @@ class Query:
     def where(self, tests: Sequence[Condition]) -> str:
         return " AND ".join(f"({self._condition(*test)})" for test in tests) or "1"
 
-    def order_by(self, order: Sequence[tuple[str, int]]) -> str:
-        return ", ".join(
+    def order_by(self, order: Sequence[tuple[str, int]], tests: Sequence[Condition]) -> list[str]:
+        return [
             f"{term} {'DESC' if direction < 0 else 'ASC'}"
             for path, direction in order
-            for term in self._sort_terms(path, direction)
-        )
+            for term in self._sort_terms(
+                path, direction, {t.operator for t in tests if t.path == path}
+            )
+        ]
 
-    def _sort_terms(self, path: str, direction: int) -> list[str]:
+    def _sort_terms(self, path: str, direction: int, operators: set[str]) -> list[str]:
         kind, value = kind_at(path), value_at(path)
+        # A term that the conditions fix is left out, or SQLite sorts what its index has in order.
         if path in self._text_paths:
-            return [value]
+            return [] if "$eq" in operators else [value]
         if path in self._flat_paths:
-            return [kind, value]
+            return (
+                [] if "$eq" in operators else [value] if operators & set(_SIGNS) else [kind, value]
+            )
         # A list sorts by its least item going up, by its greatest going down; an empty one lowest.
         item_kind, way = _kind("type", "value"), "DESC" if direction < 0 else "ASC"
         items = f"FROM {_items_at(path)} ORDER BY {item_kind} {way}, value {way} LIMIT 1"
@@ -149,13 +154,15 @@ class Query:
         wanted, bound = _kind_and_value(operand)
         sign = _SIGNS[operator]
         if wanted == NULL:
-            return lambda kind, _: f"{kind} = {NULL}" if "=" in sign else "0"
+            return lambda kind, value: (
+                f"{kind} = {NULL} AND {value} IS NULL" if "=" in sign else "0"
+            )
         name = self._bind(bound)
         return lambda kind, value: f"{kind} = {wanted} AND {value} {sign} {name}"
 
     def _among(self, wanted: int, values: list[Any]) -> _Test:
-        if wanted == NULL or (len(values) == 1 and wanted == TEXT):
-            return self._test("$eq", values[0])
+        if wanted == NULL:
+            return self._test("$eq", None)
         listed = f"(SELECT value FROM json_each({self._bind(to_json(values))}))"
         return lambda kind, value: f"{kind} = {wanted} AND {value} IN {listed}"
 
