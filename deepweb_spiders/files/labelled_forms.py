@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, NonNegativeInt, ValidationError, field_validator
 
 from deepweb_spiders.errors import DeepwebError, InputError
-from deepweb_spiders.files.pages import UNKNOWN_ORIGIN, _html_in
+from deepweb_spiders.files.pages import UNKNOWN_ORIGIN, html_content_type
 from deepweb_spiders.files.text import read_text
 from deepweb_spiders.forms.labels import Labeller
 from deepweb_spiders.forms.model import Kind
@@ -19,7 +19,7 @@ from deepweb_spiders.forms.read import read_form
 from deepweb_spiders.forms.sketch import Example, sketch
 from deepweb_spiders.limits import MAX_PAGE_BYTES
 from deepweb_spiders.page.page import Page
-from deepweb_spiders.page.urls import _registrable_domain, seed_address, site_of
+from deepweb_spiders.page.urls import registrable_domain, seed_address, site_of
 
 
 class _LabelledForm(BaseModel):
@@ -58,8 +58,8 @@ def read_examples(path: Path, encoding: str | None = None) -> Iterator[Example]:
 def _examples(row: _LabelledPage, folder: Path, encoding: str | None) -> Iterator[Example]:
     url = seed_address(row.url) if row.url else UNKNOWN_ORIGIN
     body = _page_bytes(folder / row.page.strip().replace("\\", "/"))
-    page = Page.from_bytes(url, body, _html_in(encoding))
-    domain = _registrable_domain(site_of(url)) if row.url else row.page
+    page = Page.from_bytes(url, body, html_content_type(encoding))
+    domain = registrable_domain(site_of(url)) if row.url else row.page
     elements = list(page.root.iter("form"))
     markups = {markup.form: markup for markup in form_markup(page)}
     labeller = Labeller(page)

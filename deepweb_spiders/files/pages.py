@@ -34,7 +34,9 @@ def read_html(path: Path, encoding: str | None = None, url: str | None = None) -
     with path.open("rb") as file:
         body = file.read(MAX_PAGE_BYTES + 1)
     saved_at = datetime.fromtimestamp(path.stat().st_mtime, UTC)
-    return Page.from_bytes(url or UNKNOWN_ORIGIN + path.name, body, _html_in(encoding), saved_at)
+    return Page.from_bytes(
+        url or UNKNOWN_ORIGIN + path.name, body, html_content_type(encoding), saved_at
+    )
 
 
 def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page]:
@@ -51,7 +53,7 @@ def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page]:
                     yield Page.from_bytes(
                         record.rec_headers.get_header("WARC-Target-URI"),
                         record.content_stream().read(MAX_PAGE_BYTES + 1),
-                        _html_in(encoding) or content_type,
+                        html_content_type(encoding) or content_type,
                         datetime.fromisoformat(record.rec_headers.get_header("WARC-Date")),
                         int(record.http_headers.get_statuscode()),
                     )
@@ -59,7 +61,7 @@ def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page]:
             raise InputError(f"{path} is not a valid WARC file: {error}".splitlines()[0]) from None
 
 
-def _html_in(encoding: str | None) -> str | None:
+def html_content_type(encoding: str | None) -> str | None:
     if encoding is None:
         return None
     try:

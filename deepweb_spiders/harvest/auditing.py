@@ -9,6 +9,7 @@ from deepweb_spiders.harvest.axes import Axis
 from deepweb_spiders.harvest.controls import Box
 from deepweb_spiders.harvest.estimate import Audit
 from deepweb_spiders.harvest.exchange import Plan
+from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Bound, Query
 from deepweb_spiders.harvest.state import Harvest
 
@@ -28,19 +29,26 @@ def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 
         bound, known = decision
         if bound is None:
             break
-        query = replace(view, wildcard="").binding(bound)
+        query = replace(view, wildcard="")
+        term = bound.get(harvest.box.name) if harvest.box else None
+        query = query.requiring(term) if term else query.binding(bound)
         result = yield from harvest.ask(query, "random sample", lambda r: r.pages >= _MOST_PAGES)
-        whole = result.state == "complete" and not harvest.limits.overflows(result)
-        for box in harvest.controls.boxes:
-            if isinstance(term := bound.get(box.name), str):
-                harvest.note_term(box, term, result)
-        # The record that a term was drawn from was bound to be found again.
-        if whole and result.hits > 1 and not view.bound:
-            harvest.evidence.audits.append(Audit(known, result.hits - 1, result.new))
+        if not view.groups:
+            _learn(harvest, view, bound, result, known)
         hits, new = hits + result.hits, new + result.new
         if enough and new >= enough:
             break
     return Tally(hits, new)
+
+
+def _learn(harvest: Harvest, view: Query, bound: Bound, result: Result, known: int) -> None:
+    for box in harvest.controls.boxes:
+        if isinstance(term := bound.get(box.name), str):
+            harvest.note_term(box, term, result)
+    whole = result.state == "complete" and not harvest.limits.overflows(result)
+    # The record that a term was drawn from was bound to be found again, so it does not count.
+    if whole and result.hits > 1 and not view.bound:
+        harvest.evidence.audits.append(Audit(known, result.hits - 1, result.new))
 
 
 def _draw(harvest: Harvest, view: Query) -> Bound | None:

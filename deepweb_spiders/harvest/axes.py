@@ -14,7 +14,8 @@ from deepweb_spiders.harvest.query import Bound
 HUNDREDTHS = 100
 DATE_FORMATS = ("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%Y/%m/%d", "%Y%m%d")
 _FIRST_DAY, _LAST_DAY = date(1000, 1, 1).toordinal(), date(9999, 12, 28).toordinal()
-_FEW_VALUES = re.compile(r"year|rating|stars?\b|rooms|beds|doors|jahr|année|año|年|评分", re.I)
+_YEAR = re.compile(r"year\b|jahr|année|año|год|年", re.I)
+_FEW_VALUES = re.compile(rf"{_YEAR.pattern}|rating|stars?\b|rooms|beds|doors|评分", re.I)
 
 
 @dataclass(eq=False)
@@ -28,6 +29,7 @@ class Axis:
     start: int = 0
     width: int = 1
     step: int = 1  # the least width that is tried
+    spaced: bool = False  # values come at multiples of the step, so edges are put between them
     closed: bool = False  # both ends count and no value lies between steps
 
     @property
@@ -80,7 +82,8 @@ def axis_of(attribute: Attribute, controls: Mapping[str, Control]) -> Axis | Non
             return Axis(attribute.label, ends, False, stops) if len(stops) > 1 else None
     if is_date:
         return Axis(attribute.label, ends, True, start=date(1990, 1, 1).toordinal(), width=1460)
-    return Axis(attribute.label, ends, False, width=10 * HUNDREDTHS, step=HUNDREDTHS)
+    start = 1990 * HUNDREDTHS if _YEAR.search(attribute.label) else 0
+    return Axis(attribute.label, ends, False, start=start, width=10 * HUNDREDTHS, step=HUNDREDTHS)
 
 
 def _numbered(control: Control) -> dict[float, str]:

@@ -17,6 +17,7 @@ _NEUTRAL = re.compile(
     re.I,
 )
 _ANY_WORD = re.compile(r"\b(?:any|or|oder|ou|one of|at least one)\b|任意|任一|或", re.I)
+_SHORT_CHOICE = 30
 _TYPED_IN = {"text", "number", "date"}
 
 
@@ -61,11 +62,20 @@ class Controls:
 
     @property
     def filters(self) -> list[Axis | Choice]:
-        """What can split a query. Ranges come first, since their parts can be of any size."""
-        splitting = [choice for choice in self.choices if choice.neutral is not None]
+        """What can split a query, the most promising first.
+
+        The parts of a fine range can be of any size. A coarse one, such as years, is best used
+        within the parts of a short choice, where several of its values fit in one query.
+        """
+        choices = sorted(
+            (choice for choice in self.choices if choice.neutral is not None),
+            key=lambda choice: len(choice.options),
+        )
         return [
-            *sorted(self.axes, key=lambda axis: axis.coarse),
-            *sorted(splitting, key=lambda choice: len(choice.options)),
+            *(axis for axis in self.axes if not axis.coarse),
+            *(choice for choice in choices if len(choice.options) <= _SHORT_CHOICE),
+            *(axis for axis in self.axes if axis.coarse),
+            *(choice for choice in choices if len(choice.options) > _SHORT_CHOICE),
         ]
 
     @property

@@ -66,14 +66,17 @@ class Findings:
         chosen = columns or [column for column in fields if column not in self._typed]
         texts = [text for column in chosen for text in _texts(fields.get(column, ""))]
         if box.type != "text":
-            return {text for text in texts if len(text) <= _LONGEST_VALUE} if columns else set()
+            values = {text for text in texts if len(text) <= _LONGEST_VALUE} if columns else set()
+            # The records of one year show no other year, so its neighbours are tried too.
+            whole = [int(value) for value in values if value.isdecimal() and value[0] != "0"]
+            return values.union(str(number + by) for number in whole for by in (-2, -1, 1, 2))
         terms = terms_of(" ".join(text for text in texts if not _ADDRESS.fullmatch(text)))
         if self.fragments:
             star = "*" if self.fragments == "prefix*" else ""
-            whole = [term for term in terms if shape_of(term)[0] == "word"]
-            terms.update(word[:size] + star for word in whole for size in (1, 2, 3))
+            spelled = [term for term in terms if shape_of(term)[0] == "word"]
+            terms.update(word[:size] + star for word in spelled for size in (1, 2, 3))
             if self.fragments == "substring":
-                terms.update(*whole)
+                terms.update(*spelled)
         return terms
 
     def _columns_for(self, box: Box) -> list[str]:

@@ -3,27 +3,41 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
 from functools import partial
-from itertools import count, islice
+from itertools import count
+from typing import NamedTuple
 
 from deepweb_spiders.harvest.auditing import audit
+from deepweb_spiders.harvest.choosing import Pick, TermChooser
 from deepweb_spiders.harvest.controls import Box
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.ledger import Result
-from deepweb_spiders.harvest.operators import learn_exclusion, learn_fragments, learn_union
+from deepweb_spiders.harvest.operators import (
+    learn_conjunction,
+    learn_exclusion,
+    learn_fragments,
+    learn_stop_words,
+    learn_union,
+)
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import drain
 from deepweb_spiders.harvest.state import Harvest
 
-_FILL = 0.8
-_NEAR_UNIVERSAL = 0.5
-_RECORDS_FOR_A_UNION = 60
-_AUDIT_EVERY = 15  # requests
+_AUDIT_EVERY = 25  # requests
+_FINAL_AUDITS = 10
+_SAMPLE_PAGES = 4
+_MOST_FALSE_ENDINGS = 3
 # A harvest is done when its last stretch of requests, and then random queries, add less than this.
 _NEGLIGIBLE = 0.001
-_LEAST_STRETCH, _STRETCH_SHARE = 12, 0.15
-_FINAL_AUDITS = 12
+_LEAST_STRETCH, _STRETCH_SHARE = 12, 0.1
+# The last records are short or odd, so they turn up far less often than their share suggests.
+_HITS_PER_NEW = 1000
+
+
+class _Yield(NamedTuple):
+    requests: int
+    hits: int
+    new: int
 
 
 def harvest_by_terms(harvest: Harvest, view: Query, box: Box) -> Plan[bool]:
@@ -37,169 +51,139 @@ class _Keywords:
         self.ledger, self.limits = harvest.ledger, harvest.limits
         self.name = f"{harvest.key(view)} {box.name}"
         self.has_operators = box is harvest.box
-        self.exhausted: list[str] = []  # terms whose every record is held
-        self.may_exclude = True
-        self.had_wide_union = False
+        self.chooser = TermChooser(harvest, box)
         self.spent = 0  # requests
-        self.stretch: deque[tuple[int, int]] = deque()  # requests and new records, by query
-        self.fresh_yield = 0.0  # new records on the first page of a fresh query, lately
+        self.stretch: deque[_Yield] = deque()
+        self.usual_yield = 0.0  # new records a request, lately
 
     def run(self) -> Plan[bool]:
-        harvest, audited_at = self.harvest, 0
+        harvest, ledger = self.harvest, self.ledger
+        audited_at = false_endings = 0
         if self.has_operators:
-            yield from self._learn_operators()
-        for turn in count():
-            terms, excluded = self.ledger.decide(f"terms {self.name} {turn}", self._choose)
-            if terms:
-                yield from self._send(terms, excluded, turn)
-            if not terms or self.ledger.decide(f"dry {self.name} {turn}", self._has_run_dry):
-                name = f"final {self.name} {turn}"
-                allowed = self.ledger.decide(name, lambda: int(self.ledger.known * _NEGLIGIBLE))
-                tally = yield from audit(harvest, self.view, name, _FINAL_AUDITS, allowed + 1)
-                if tally.new <= allowed or not terms:
+            yield from learn_stop_words(harvest, self.view)
+            yield from learn_union(harvest, self.view)
+            if harvest.syntax.either is None:
+                yield from learn_fragments(harvest, self.view)
+            yield from learn_exclusion(harvest, self.view)
+        turns = (f"{self.name} {turn}" for turn in count())
+        while True:
+            turn = next(turns)
+            pick = Pick(*ledger.decide(f"terms {turn}", lambda: tuple(self.chooser.choose())))
+            if pick.terms:
+                yield from self._send(pick, turn)
+            if not pick.terms or ledger.decide(f"dry {turn}", partial(self._has_run_dry, pick)):
+                allowed = ledger.decide(f"final {turn}", lambda: int(ledger.known * _NEGLIGIBLE))
+                tally = yield from audit(harvest, self.view, turn, _FINAL_AUDITS, allowed + 1)
+                if tally.new <= allowed or not pick.terms:
                     return tally.new <= allowed
-                # What was taken for exhausted may not have been.
-                self.may_exclude &= self.spent == audited_at or not excluded
+                false_endings += 1
+                if false_endings == _MOST_FALSE_ENDINGS:
+                    self.chooser.exhausted.clear()  # excluding them must be hiding records
                 self.stretch.clear()
             elif self.spent - audited_at >= _AUDIT_EVERY:
                 audited_at = self.spent
-                yield from audit(harvest, self.view, f"audit {self.name} {turn}", 1)
-        raise AssertionError
+                yield from audit(harvest, self.view, turn, 1)
 
-    def _learn_operators(self) -> Plan[None]:
-        harvest = self.harvest
-        yield from learn_union(harvest, self.view)
-        if harvest.syntax.either is None:
-            yield from learn_fragments(harvest, self.view)
-        yield from learn_exclusion(harvest, self.view)
-
-    def _choose(self) -> tuple[list[str], list[str]]:
-        harvest, syntax = self.harvest, self.harvest.syntax
-        vocabulary = harvest.findings.vocabulary(self.box)
-        excludes = self.has_operators and syntax.without is not None and self.may_exclude
-        unites = self.has_operators and syntax.either is not None
-        splits = self.has_operators and bool(harvest.controls.axes or excludes)
-        cap = self.limits.capacity if self.limits.cap or self.limits.refuses_broad else None
-        promising = vocabulary.promising(harvest.apparent_size, self.limits.page_size, cap or 1e9)
-        if not unites or vocabulary.records < _RECORDS_FOR_A_UNION:
-            best = next(vocabulary.commonest(), None)
-            if best and (excludes or (splits and vocabulary.share(best) > _NEAR_UNIVERSAL)):
-                return [best], self._exclusions([best]) if excludes else []
-            return list(islice(promising, 1)), []
-        if excludes and syntax.brackets and (self.exhausted or cap):
-            # The first part of a capped database is left room for the terms that will split it.
-            terms = self._union(vocabulary.commonest(), 0.5 if self.exhausted else 0.1)
-            return terms, self._exclusions(terms)
-        if not cap and not self.had_wide_union:
-            return self._union(vocabulary.commonest(), 1.0), []
-        room = _FILL * (cap or 4 * self.limits.page_size) / harvest.apparent_size
-        fitting: list[str] = []
-        for term in islice(promising, 400):
-            if vocabulary.share(term) <= room or not fitting:
-                fitting.append(term)
-                room -= vocabulary.share(term)
-        return self._union(fitting, 1.0), []
-
-    def _union(self, candidates: Iterable[str], length_share: float) -> list[str]:
-        """As many of the terms as fit in that share of the longest query."""
-        harvest = self.harvest
-        room = harvest.room_to_type * length_share
-        terms: list[str] = []
-        for term in candidates:
-            room -= harvest.typed_length(f"{harvest.syntax.either}{term}")
-            if room < 0 and terms:
-                break
-            terms.append(term)
-        return terms
-
-    def _exclusions(self, terms: list[str]) -> list[str]:
-        harvest = self.harvest
-        vocabulary = harvest.findings.vocabulary(self.box)
-        spelled = harvest.syntax.spell(Query().requiring(*terms))
-        room = harvest.room_to_type * 0.9 - harvest.typed_length(f"({spelled})")
-        excluded = []
-        for term in sorted(self.exhausted, key=vocabulary.share, reverse=True):
-            room -= harvest.typed_length(f" {harvest.syntax.without}{term}")
-            if room < 0:
-                break
-            excluded.append(term)
-        return excluded
-
-    def _send(self, terms: list[str], excluded: list[str], turn: int) -> Plan[None]:
-        harvest, ledger = self.harvest, self.ledger
-        vocabulary = harvest.findings.vocabulary(self.box)
+    def _send(self, pick: Pick, turn: str) -> Plan[None]:
+        harvest, ledger, limits = self.harvest, self.ledger, self.limits
         if self.has_operators:
-            query = self.view.requiring(*terms).excluding(*excluded)
+            query = self.view.requiring(*pick.terms).excluding(*pick.excluded)
         else:
-            query = self.view.binding({self.box.name: terms[0]})
+            query = self.view.binding({self.box.name: pick.terms[0]})
         known, requests = ledger.known, ledger.requests
-        broad = ledger.decide(
-            f"broad {self.name} {turn}",
-            lambda: sum(map(vocabulary.share, terms)) > _NEAR_UNIVERSAL and known > 0,
-        )
-        thorough = bool(excluded) or (broad and not self.had_wide_union and len(terms) > 1)
-        result = yield from harvest.ask(query, "harvest", partial(self._has_given_enough, thorough))
-        whole = result.state == "complete" and not self.limits.overflows(result)
-        if self.has_operators and (broad or excluded):
-            yield from self._test_for_cap(terms, result)
-            if self.limits.overflows(result):
-                whole = yield from drain(harvest, query, harvest.controls.filters)
-        if len(terms) > 1 and (yield from self._was_too_long(terms, excluded, result)):
+        result = yield from harvest.ask(query, "harvest", partial(self._has_given_enough, pick))
+        if pick.aim in ("widest", "split"):
+            yield from self._test_for_cap(query, result)
+        whole = result.state == "complete" and not limits.overflows(result)
+        if pick.aim == "split" and limits.overflows(result):
+            whole = yield from drain(harvest, query, harvest.controls.filters)
+        if (yield from self._was_too_long(pick, result)):
             harvest.longest_text = harvest.typed_length(harvest.syntax.spell(query)) // 2
-        elif len(terms) == 1 and not excluded:
-            harvest.note_term(self.box, terms[0], result)
-        else:
-            vocabulary.spend(terms)
-        if (whole and result.hits) or (whole and excluded):
-            self.exhausted += terms
-            self.had_wide_union |= broad and len(terms) > 1
+        elif pick.aim != "widest" or not limits.overflows(result):
+            self.chooser.note(pick, result, whole)
         cost, new = ledger.decide(
-            f"cost {self.name} {turn}", lambda: (ledger.requests - requests, ledger.known - known)
+            f"cost {turn}", lambda: (max(ledger.requests - requests, 1), ledger.known - known)
         )
         self.spent += cost
-        self.stretch.append((max(cost, 1), new))
-        self.fresh_yield += (new / max(cost, 1) - self.fresh_yield) * 0.2
+        self.stretch.append(_Yield(cost, max(result.hits - len(pick.terms), 0), new))
+        self.usual_yield += (new / cost - self.usual_yield) * (0.2 if self.spent > cost else 1)
 
-    def _test_for_cap(self, terms: list[str], result: Result) -> Plan[None]:
-        """A list that ends at a round number was capped if random queries find what it lacked."""
-        if self.limits.may_be_capped(result) and self.harvest.syntax.without is not None:
-            name = f"cap {result.key}"
-            tally = yield from audit(self.harvest, self.view, name, 4, enough=5)
-            if tally.new >= max(3, tally.hits * 0.1) or self.limits.falls_short(result):
+    def _test_for_cap(self, query: Query, result: Result) -> Plan[None]:
+        """A list was capped if a narrower query finds a record that it lacked."""
+        harvest = self.harvest
+        # However odd its length, a list is suspect if it lacks records that hold its terms.
+        vocabulary = harvest.findings.vocabulary(self.box)
+        expected = max(map(vocabulary.share, query.terms)) * (self.ledger.known - result.new)
+        lacking = not (self.limits.cap or query.excluded) and self.ledger.decide(
+            f"lacking {result.key}",
+            lambda: result.state == "complete" and result.hits - result.new < expected * 0.8,
+        )
+        if not (
+            self.limits.may_be_capped(result) or (lacking and result.hits >= self.limits.largest)
+        ):
+            return
+        if len(query.terms) > 1 and not query.excluded:
+            narrower = self.view.requiring(query.terms[len(query.terms) // 8])
+            found = yield from harvest.ask(
+                narrower, "cap probe", lambda r: r.pages > 2 or r.new > 0
+            )
+            if found.new:
                 self.limits.cap = result.hits
+                return
+        if harvest.syntax.without is not None:
+            yield from learn_conjunction(harvest, self.view)
+        if harvest.syntax.both is not None and (len(query.terms) == 1 or harvest.syntax.brackets):
+            if (yield from audit(harvest, query, f"cap {result.key}", 4, enough=1)).new:
+                self.limits.cap = result.hits
+        elif self.limits.falls_short(result) and not self.limits.totals_disproved:
+            self.limits.cap = result.hits
 
-    def _was_too_long(self, terms: list[str], excluded: list[str], result: Result) -> Plan[bool]:
+    def _was_too_long(self, pick: Pick, result: Result) -> Plan[bool]:
         """Engines meet a long query with an error, with nothing, or by reading only its start."""
-        if result.state == "refused" or self.harvest.longest_text < 40:
+        harvest = self.harvest
+        if len(pick.terms) + len(pick.excluded) < 4 or result.state == "refused":
             return False
-        if result.state == "failed" or not excluded:
+        if result.state == "failed" or not pick.excluded:
             return not result.hits
-        if result.hits or "length" in self.harvest.proved:
+        if result.hits or (probe := f"length {harvest.longest_text}") in harvest.proved:
             return False
-        query = self.view.requiring(*terms).excluding(*(f"{term}qzx" for term in excluded))
-        unexcluded = yield from self.harvest.peek(query, "operator probe")
+        # The same length again, around a word that is known to have results.
+        wanted = [harvest.working_word, *(f"{term[:-2]}qx" for term in pick.terms[1:])]
+        harmless = (f"{term[:-2]}qx" for term in pick.excluded)
+        query = self.view.requiring(*wanted).excluding(*harmless)
+        unexcluded = yield from harvest.peek(query, "operator probe")
         if unexcluded.hits or unexcluded.state == "refused":
-            self.harvest.proved.add("length")
-        return "length" not in self.harvest.proved
+            harvest.proved.add(probe)
+        return probe not in harvest.proved
 
-    def _has_given_enough(self, thorough: bool, result: Result) -> bool:
+    def _has_given_enough(self, pick: Pick, result: Result) -> bool:
         """Drop a query whose pages pay less than a fresh one would."""
-        if self.limits.overflows(result):
-            return thorough or result.recent_new[-1] < self.fresh_yield
-        known = self.ledger.known
-        # The first pages may be just those that the probes have seen.
-        early = known < 10 * self.limits.page_size and result.hits <= known - result.new + 1
-        if thorough or early or (result.total or 0) > 1.2 * known:
+        if pick.aim == "sample":
+            return result.pages >= _SAMPLE_PAGES
+        if self.limits.overflows(result) and pick.aim != "fill":
+            return True
+        known_before = self.ledger.known - result.new
+        # Under a fixed ranking, the records held may all come first.
+        few_held = known_before < 25 * self.limits.page_size and result.hits <= known_before
+        if pick.aim == "widest" or few_held or (result.total or 0) > 1.2 * self.ledger.known:
             return False
-        last = result.recent_new[-3:]
-        return len(last) >= 2 and sum(last) / len(last) <= self.fresh_yield / 2
+        last = result.recent_new
+        if pick.aim == "split":
+            return len(last) > 3 and not any(last) and result.pages > 2 * _SAMPLE_PAGES + result.new
+        return len(last) > 2 and sum(last) / len(last) <= self.usual_yield / 3
 
-    def _has_run_dry(self) -> bool:
-        wanted = max(_LEAST_STRETCH, _STRETCH_SHARE * self.spent)
-        if self.exhausted and self.may_exclude and self.harvest.syntax.brackets:
-            wanted = _LEAST_STRETCH / 2  # each such query searches all that is left
-        requests = sum(cost for cost, _ in self.stretch)
-        while self.stretch and requests - self.stretch[0][0] >= wanted:
-            requests -= self.stretch.popleft()[0]
-        new = sum(new for _, new in self.stretch)
-        return requests >= wanted and new <= self.ledger.known * _NEGLIGIBLE
+    def _has_run_dry(self, pick: Pick) -> bool:
+        # A union that excludes what is exhausted searches nearly all that is left.
+        sweeping = len(pick.terms) > 1 and bool(pick.excluded)
+        wanted = (
+            _LEAST_STRETCH / 2 if sweeping else max(_LEAST_STRETCH, _STRETCH_SHARE * self.spent)
+        )
+        requests = hits = new = 0
+        for past in reversed(self.stretch):
+            requests, hits, new = requests + past.requests, hits + past.hits, new + past.new
+            if new > self.ledger.known * _NEGLIGIBLE:
+                return False
+            seen_enough = hits >= min(_HITS_PER_NEW * (new + 1), 2 * self.ledger.known)
+            if requests >= wanted and (pick.excluded or seen_enough or requests >= 8 * wanted):
+                return True
+        return False

@@ -7,7 +7,6 @@ from statistics import fmean
 from typing import NamedTuple
 
 from deepweb_spiders.harvest.exchange import Plan
-from deepweb_spiders.harvest.findings import Fields
 from deepweb_spiders.harvest.probing import Contact
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.state import Harvest
@@ -26,9 +25,9 @@ class Listing(NamedTuple):
     records: Sequence[Record]  # of its first page
 
 
-def richness(records: Sequence[Fields]) -> float:
+def richness(records: Sequence[Record]) -> float:
     """The words that a record shows, on average."""
-    return fmean([len(words(str(list(fields.values())))) for fields in records] or [0])
+    return fmean([len(words(record.text)) for record in records] or [0])
 
 
 def cheapest_listing(harvest: Harvest, contact: Contact, listings: Sequence[Listing]) -> Plan[str]:
@@ -40,8 +39,7 @@ def cheapest_listing(harvest: Harvest, contact: Contact, listings: Sequence[List
         return [
             (listing.url, *_search_for(listing.records[len(listing.records) // 2]))
             for listing in sorted(listings, key=lambda listing: -len(listing.records))
-            if len(listing.records) >= size
-            and richness([record.fields for record in listing.records]) >= needed
+            if len(listing.records) >= size and richness(listing.records) >= needed
         ][:_MOST_TRIED]
 
     for url, term, identity in harvest.ledger.decide("listings", candidates):

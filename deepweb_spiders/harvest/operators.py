@@ -13,6 +13,16 @@ from deepweb_spiders.harvest.terms import NONSENSE, shape_of
 _MOST_TRIES = 6
 
 
+def learn_stop_words(harvest: Harvest, view: Query) -> Plan[None]:
+    """An ignored word wastes room in a union, and splits nothing."""
+    if harvest.box and "stop words" not in harvest.proved:
+        harvest.proved.add("stop words")
+        vocabulary = harvest.findings.vocabulary(harvest.box)
+        if harvest.ledger.decide("stop words", lambda: vocabulary.share("the") > 0):
+            result = yield from harvest.peek(view.requiring("the"), "operator probe")
+            vocabulary.note_outcome("the", bool(result.hits) or result.state == "refused")
+
+
 def learn_union(harvest: Harvest, view: Query) -> Plan[None]:
     """OR works if adding a nonsense alternative changes nothing."""
     if not (base := (yield from _base(harvest, view, "union"))):
@@ -24,13 +34,14 @@ def learn_union(harvest: Harvest, view: Query) -> Plan[None]:
     for syntax in [spellings[0], *([Syntax(" ", control)] if control else []), *spellings[1:]]:
         # Nonsense on both sides, or an engine that reads only one word would pass.
         union = view.requiring(NONSENSE[0], word, NONSENSE[1])
-        if (yield from _try(harvest, syntax, union)).resembles(result):
+        if _same(result, (yield from _try(harvest, syntax, union))):
             harvest.syntax = replace(harvest.syntax, either=syntax.either, any_word=syntax.any_word)
             return
 
 
 def learn_exclusion(harvest: Harvest, view: Query) -> Plan[None]:
     """NOT works if excluding nonsense changes nothing and excluding the word leaves nothing."""
+    yield from learn_stop_words(harvest, view)
     yield from learn_union(harvest, view)
     if not (base := (yield from _base(harvest, view, "exclusion"))):
         return
@@ -40,7 +51,7 @@ def learn_exclusion(harvest: Harvest, view: Query) -> Plan[None]:
         for without in ("NOT ", "-", "AND NOT "):
             syntax = replace(harvest.syntax, without=without, brackets=brackets)
             kept = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0]))
-            if kept.resembles(result):
+            if _same(result, kept):
                 left = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0], word))
                 if not left.hits and left.state == "complete":
                     harvest.syntax = syntax
@@ -57,7 +68,7 @@ def learn_conjunction(harvest: Harvest, view: Query) -> Plan[None]:
         syntax = replace(harvest.syntax, both=both, must=must)
         again = wanted.requiring(*((word, NONSENSE[1]) if syntax.brackets else (word,)))
         left = yield from _try(harvest, syntax, wanted.requiring(NONSENSE[0]))
-        if not left.hits and (yield from _try(harvest, syntax, again)).resembles(result):
+        if not left.hits and _same(result, (yield from _try(harvest, syntax, again))):
             harvest.syntax = syntax
             return
 
@@ -71,7 +82,7 @@ def learn_fragments(harvest: Harvest, view: Query) -> Plan[None]:
     findings = harvest.findings
     for fragment in (word[1:-1], f"{word[:-2]}*", word[:-2]):
         found = yield from harvest.peek(view.requiring(fragment), "operator probe")
-        if found.resembles(result) or (found.hits and not found.ended and result.ended):
+        if found.resembles(result) or (found.hits and not found.ended):
             findings.fragments = (
                 "substring"
                 if fragment == word[1:-1]
@@ -81,6 +92,14 @@ def learn_fragments(harvest: Harvest, view: Query) -> Plan[None]:
             )
             findings.read_again(harvest.box)
             return
+
+
+def _same(base: Result, other: Result) -> bool:
+    """Whether two queries match the same records, as far as their first pages can tell."""
+    if other.resembles(base):
+        return True
+    # A long list may be ranked otherwise for each spelling.
+    return other.hits == base.hits and other.total == base.total and other.state == base.state
 
 
 def _try(harvest: Harvest, syntax: Syntax, query: Query) -> Plan[Result]:
@@ -104,8 +123,12 @@ def _base(harvest: Harvest, view: Query, probe: str) -> Plan[tuple[str, Result] 
         )
         return words[:_MOST_TRIES]
 
-    for word in harvest.ledger.decide("operator words", choose):
+    base = None
+    for turn, word in enumerate(harvest.ledger.decide("operator words", choose)):
         result = yield from harvest.peek(view.requiring(word), "operator probe")
-        if result.hits:
-            return word, result
-    return None
+        if result.hits and (base is None or result.hits < base[1].hits):
+            base = word, result
+        if base and (turn > 1 or (base[1].ended and base[1].hits < harvest.limits.page_size)):
+            break
+    harvest.working_word = base[0] if base else ""
+    return base

@@ -16,6 +16,7 @@ from deepweb_spiders.harvest.terms import NONSENSE
 # Three percent signs pass a least length, and mean the same to SQL as one.
 _WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}")
 _MOST_FAILURES = 4
+_MOST_BISECTIONS = 16
 
 
 @dataclass
@@ -65,13 +66,25 @@ def _narrow_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
     query = Query()
     for knob in harvest.controls.filters if harvest.limits.refuses_broad else ():
         if isinstance(knob, Axis):
-            widths = (knob.width, knob.width * 30, knob.width // 10)
-            ends = (min(knob.start + width, knob.last) for width in widths)
-            yield from (query.binding(knob.between(None, end)) for end in ends)
+            yield from _closing_in(harvest, query, knob)
         else:
             query = query.binding(knob.options[0])
             yield query
             yield from (query.requiring(word) for word in words[:1] if harvest.box)
+
+
+def _closing_in(harvest: Harvest, query: Query, axis: Axis) -> Iterator[Query]:
+    """Bisect for an upper end that lets in some records but not too many."""
+    too_few, too_many = axis.start - axis.width, None
+    for turn in range(_MOST_BISECTIONS):
+        end = too_few + axis.width * 4**turn if too_many is None else (too_few + too_many) // 2
+        end = max(min(end - end % axis.step, axis.last), axis.first)
+        narrowed = query.binding(axis.between(None, end))
+        yield narrowed
+        if harvest.ledger.results[harvest.key(narrowed)].state == "refused":
+            too_many = end
+        else:
+            too_few = end
 
 
 def find_match_all(harvest: Harvest, contact: Contact) -> Plan[Query | None]:

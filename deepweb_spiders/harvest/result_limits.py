@@ -66,8 +66,8 @@ class ResultLimits:
             return True
         if self.cap is None:
             return False
-        if result.total is not None and not self.totals_disproved and not result.ended:
-            return result.total > self.cap
+        if not result.ended:
+            return (result.total or 0) > self.cap and not self.totals_disproved
         return result.hits >= self.cap * _NEARLY and not self._proved_whole(result)
 
     def may_be_capped(self, result: Result) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from deepweb_spiders.harvest.axes import Axis
 from deepweb_spiders.harvest.controls import Choice
@@ -103,9 +104,8 @@ def _split_on_terms(harvest: Harvest, query: Query, result: Result, depth: int) 
         holding, lacking = query.requiring(*terms), query.excluding(*terms)
         if not terms or not (harvest.fits(holding) and harvest.fits(lacking)):
             break
-        part = yield from harvest.ask(holding, "harvest", harvest.limits.overflows)
-        if part.state != "refused" and (not part.hits or part.sample == result.sample):
-            harvest.undividing.update(terms)  # not indexed, or held by every record
+        if not (yield from _divides(harvest, holding, lacking)):
+            harvest.undividing.update(terms)
             continue
         whole = yield from drain(harvest, holding, (), depth + 1)
         whole &= yield from drain(harvest, lacking, (), depth + 1)
@@ -113,16 +113,25 @@ def _split_on_terms(harvest: Harvest, query: Query, result: Result, depth: int) 
     return False
 
 
+def _divides(harvest: Harvest, holding: Query, lacking: Query) -> Plan[bool]:
+    """False for terms that the engine has not indexed, or ignores, or finds in every record."""
+    overflows = harvest.limits.overflows
+    part = yield from harvest.ask(holding, "harvest", overflows)
+    if not overflows(part) or not part.hits:
+        return part.hits > 0 or part.state == "refused"
+    rest = yield from harvest.ask(lacking, "harvest", overflows)
+    return not overflows(rest) or set(part.sample).isdisjoint(rest.sample)
+
+
 def _dividing_terms(harvest: Harvest, query: Query, result: Result) -> list[str]:
     """Terms that together hold about half of a query's records."""
     assert harvest.box
     vocabulary = harvest.findings.vocabulary(harvest.box)
-    records = [harvest.findings.terms(fields, harvest.box) for fields in harvest.shown_by(result)]
-    barred = {*query.terms, *query.excluded, *harvest.undividing}
-    if not records:
-        return [next((t for t in vocabulary.commonest() if t not in barred), "")] * bool(
-            vocabulary.records
-        )
+    records = [harvest.findings.terms(r.fields, harvest.box) for r in harvest.shown_by(result)]
+    required = (group[0] for group in query.groups if len(group) == 1)
+    barred = {*required, *query.excluded, *harvest.undividing}
+    if not records:  # a refused query shows none
+        return list(islice((term for term in vocabulary.commonest() if term not in barred), 1))
     wanted = room = _VISIBLE_HALF * len(records)
     chosen: list[str] = []
     while len(chosen) < (_MOST_GROUP if harvest.syntax.brackets else 1) and room > wanted / 5:

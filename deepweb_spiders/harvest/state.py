@@ -12,16 +12,16 @@ from urllib.parse import quote_plus
 from deepweb_spiders.harvest.controls import Box, Controls
 from deepweb_spiders.harvest.estimate import Evidence
 from deepweb_spiders.harvest.exchange import Answer, Plan, Step
-from deepweb_spiders.harvest.findings import Fields, Findings
+from deepweb_spiders.harvest.findings import Findings
 from deepweb_spiders.harvest.ledger import Ledger, Result
 from deepweb_spiders.harvest.query import Bound, Query, Syntax
 from deepweb_spiders.harvest.result_limits import ResultLimits
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.records.model import Record
 
-# Percent-encoded, this leaves room for the other controls in an address of 2,000 characters.
-_LONGEST_TEXT = 1400
-_SHOWN_QUERIES, _SHOWN_RECORDS = 16, 300
+# Percent-encoded. Most servers take addresses of 4,000 characters; a refusal halves it.
+_LONGEST_TEXT = 3000
+_SHOWN_QUERIES, _SHOWN_RECORDS = 12, 200
 
 
 class Harvest:
@@ -35,6 +35,7 @@ class Harvest:
         self.evidence = Evidence()
         self.random = Random(0)
         self.sort_links: list[str] = []
+        self.working_word = ""  # has results, and was used to probe the operators
         self.longest_text = _LONGEST_TEXT
         self.proved: set[str] = set()  # the probes that have been run
         self.informative: dict[str, bool] = {}  # whether each filter changes what comes back
@@ -47,7 +48,7 @@ class Harvest:
         self.new_records: list[Record] = []
         self._offers_larger = False
         self._learned: set[tuple[str, bool]] = set()
-        self._shown: OrderedDict[str, list[Fields]] = OrderedDict()
+        self._shown: OrderedDict[str, list[Record]] = OrderedDict()
 
     def values(self, query: Query) -> Bound:
         values = {**self.controls.widest, **query.bound}
@@ -89,7 +90,7 @@ class Harvest:
             hits *= 2 if self.limits.overflows(result) and not result.total else 1
             self._hits_per_share.append(hits / held_before * (self.ledger.known - result.new))
 
-    def shown_by(self, result: Result) -> list[Fields]:
+    def shown_by(self, result: Result) -> list[Record]:
         """The first records of one of the latest queries."""
         return self._shown.get(result.key, [])
 
@@ -147,7 +148,7 @@ class Harvest:
         self.limits.page_size = max(self.limits.page_size, len(answer.records))
         self.sort_links = self.sort_links or list(answer.sort_links)
         shown = self._shown.setdefault(result.key, [])
-        shown += [record.fields for record in answer.records[: _SHOWN_RECORDS - len(shown)]]
+        shown += answer.records[: _SHOWN_RECORDS - len(shown)]
         if len(self._shown) > _SHOWN_QUERIES:
             self._shown.popitem(last=False)
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import date
+from math import gcd
 
 from deepweb_spiders.harvest.axes import DATE_FORMATS, HUNDREDTHS, Axis
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.records.model import Record
 
 SplitOtherwise = Callable[[Query, Result], Plan[bool]]
 
 _FILL = 0.8
 _MOST_FAILURES = 4
+_AMOUNTS_FOR_SPACING = 6
 _FAR_FUTURE = date(2099, 12, 28).toordinal()
 
 
@@ -52,10 +55,12 @@ class _Sweep:
         self.harvest, self.query, self.axis, self.otherwise = harvest, query, axis, otherwise
         self.limits = harvest.limits
         self.width = axis.width
+        self.shown: list[Record] = []  # some records from anywhere along the range
         self.wall: int | None = None  # up to here there are too many, counting from the last hit
 
     def run(self, whole: Result) -> Plan[bool]:
         axis, limits = self.axis, self.limits
+        self.shown = self.harvest.shown_by(whole)
         low, complete = yield from self._below_start()
         left = whole.total if whole.hits and not limits.totals_disproved else None
         failures, thin, first_hit = 0, 0, True
@@ -63,9 +68,13 @@ class _Sweep:
             high = low + self.width - (axis.step if axis.closed else 0)
             if self.wall is not None and self.wall - low > 2 * axis.step:
                 high = min(high, low + self._rounded((self.wall - low) / 2))
+            if axis.spaced:
+                half = axis.step // (2 * HUNDREDTHS) * HUNDREDTHS
+                high += (half - high) % axis.step
             at_end = high > axis.last or (high == axis.last and not axis.stops)
             # Asking for the rest is worth a request at the 2nd, 4th, 8th... thin part in a row.
-            if at_end or (left is not None and left <= limits.capacity) or _is_doubling(thin):
+            seems_over = self.wall is None and _is_doubling(thin)
+            if at_end or seems_over or (left is not None and left <= limits.capacity):
                 rest = yield from self._ask(low, None)
                 if not limits.overflows(rest):
                     return complete and rest.state == "complete"
@@ -73,6 +82,7 @@ class _Sweep:
                     return (yield from self._narrowest(low, None, rest)) and complete
                 left, high = rest.total if left is not None else None, min(high, axis.last)
             part = yield from self._ask(low, high)
+            self._learn_spacing(part, low, high)
             span = high - low + (axis.step if axis.closed else 0)
             failures = failures + 1 if part.state == "failed" else 0
             if limits.overflows(part) and span > axis.step:
@@ -115,7 +125,12 @@ class _Sweep:
     def _narrowest(self, low: int, high: int | None, part: Result) -> Plan[bool]:
         """One step overflows: its two ends may hold it all, or finer steps, or another filter."""
         axis, ledger = self.axis, self.harvest.ledger
-        if axis.closed or high is None or f"ends {axis.label}" in self.harvest.proved:
+        if (
+            axis.closed
+            or axis.spaced
+            or high is None
+            or f"ends {axis.label}" in self.harvest.proved
+        ):
             return (yield from self.otherwise(self._part(low, high), part))
         ends = [(yield from self._ask(low, low)), (yield from self._ask(high, high))]
         crowded = [end for end in ends if self.limits.overflows(end)]
@@ -135,6 +150,19 @@ class _Sweep:
             return True
         self.harvest.proved.add(f"ends {axis.label}")
         return (yield from self.otherwise(self._part(low, high), part))
+
+    def _learn_spacing(self, part: Result, low: int, high: int) -> None:
+        """Prices are often all multiples of 50 or 100, as the column of this range will show."""
+        harvest, axis = self.harvest, self.axis
+        probe = f"spacing {axis.label}"
+        if axis.is_date or axis.stops or part.hits < 5 or probe in harvest.proved:
+            return
+        harvest.proved.add(probe)
+        spacing = harvest.ledger.decide(
+            probe, lambda: _spacing(self.shown, harvest.shown_by(part), low, high)
+        )
+        if spacing >= 2 * HUNDREDTHS and spacing % HUNDREDTHS == 0:
+            axis.step, axis.spaced, axis.closed = spacing, True, False
 
     def _narrow(self, span: int, part: Result) -> None:
         counted = part.total and part.total > part.hits and not self.limits.totals_disproved
@@ -156,6 +184,21 @@ class _Sweep:
 
     def _ask(self, low: int | None, high: int | None) -> Plan[Result]:
         return self.harvest.ask(self._part(low, high), "harvest", self.limits.overflows)
+
+
+def _spacing(anywhere: list[Record], within: list[Record], low: int, high: int) -> int:
+    for column in within[0].values if within else ():
+        amounts = _amounts(within, column)
+        if amounts and low <= min(amounts) and max(amounts) <= high:
+            amounts |= _amounts(anywhere, column)
+            return gcd(*amounts) if len(amounts) >= _AMOUNTS_FOR_SPACING else 0
+    return 0
+
+
+def _amounts(records: list[Record], column: str) -> set[int]:
+    typed = (record.values.get(column) for record in records)
+    numbers = (value["amount"] if isinstance(value, dict) else value for value in typed)
+    return {round(number * HUNDREDTHS) for number in numbers if isinstance(number, int | float)}
 
 
 def _is_doubling(count: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -33,6 +34,7 @@ class Vocabulary:
         self._recent: deque[list[int]] = deque(maxlen=_RECENT_RECORDS)
         self._recent_frequency = np.zeros(_MOST_TERMS, np.int32)
         self._dead: Counter[tuple[str, int]] = Counter()
+        self._tried_alone: set[str] = set()
         self._alive: set[tuple[str, int]] = set()
 
     def add(self, records: Iterable[set[str]]) -> None:
@@ -63,7 +65,8 @@ class Vocabulary:
 
     def note_outcome(self, term: str, found: bool) -> None:
         """Learn from a query of one term what kinds of term the engine ignores."""
-        kind = ("stop", 0) if term in _STOP_WORDS else shape_of(term)
+        kind = ("stop", 0) if term in _STOP_WORDS and len(term) > 2 else shape_of(term)
+        self._tried_alone.add(term)
         if found:
             self._alive.add(kind)
         else:
@@ -71,7 +74,7 @@ class Vocabulary:
 
     def is_usable(self, term: str) -> bool:
         kind, length = shape_of(term)
-        if term in _STOP_WORDS and ("stop", 0) not in self._alive and self._dead["stop", 0] >= 2:
+        if term in _STOP_WORDS and ("stop", 0) not in self._alive and self._dead["stop", 0]:
             return False
         if any(k == kind and n <= length for k, n in self._alive) or (kind, length) == ("word", 5):
             return True
@@ -106,15 +109,16 @@ class Vocabulary:
         return self._ranked(numbers, self._frequency[numbers] / max(self.records, 1) + lately)
 
     def at_random(self, share: float, random: Random) -> str | None:
-        """An unspent term that somewhat less than this share of the records hold."""
+        """A term that somewhat less than this share of the records hold, unspent if any is."""
         frequency = self._frequency[: len(self._terms)]
         unspent = ~self._spent[: len(self._terms)]
         most = max(share * self.records, 2)
-        for low, high in ((most / 3, most), (most / 12, most * 2), (0, self.records)):
-            numbers = np.flatnonzero(unspent & (frequency > low) & (frequency <= high))
+        bands = [(most / 3, most), (most / 12, most * 2), (0, self.records)]
+        for allowed, (low, high) in product((unspent, True), bands):
+            numbers = np.flatnonzero(allowed & (frequency > low) & (frequency <= high))
             for _ in range(20 if len(numbers) else 0):
                 term = self._terms[int(numbers[random.randrange(len(numbers))])]
-                if self.is_usable(term):
+                if self.is_usable(term) and term not in self._tried_alone:
                     return term
         return None
 

@@ -87,11 +87,11 @@ def in_scope(url: str, site: str) -> bool:
         other = site_of(url)
     except (ValueError, KeyError):
         return False
-    return other == site or _registrable_domain(other) == _registrable_domain(site)
+    return other == site or registrable_domain(other) == registrable_domain(site)
 
 
 @lru_cache(maxsize=4096)
-def _registrable_domain(site: str) -> str:
+def registrable_domain(site: str) -> str:
     if ":" in site or is_ip_address(site):
         return site
     return _suffix_list()(site).top_domain_under_public_suffix or site

@@ -168,9 +168,11 @@ class Engine:
             "title": self._joiner.join(item.words[:4]),
             "summary": self._joiner.join(item.words[4:30]),
             "year": str(item.year),
+            "price": f"{item.price or ''}",
         }
         text = " ".join(fields.values())
-        return Record(None, text, fields, {"year": item.year}, fields["title"], str(item.number))
+        values = {"year": item.year, "price": item.price}
+        return Record(None, text, fields, values, fields["title"], str(item.number))
 
     def _match(self, values):
         text = values.get("q", "")

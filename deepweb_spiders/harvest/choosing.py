@@ -1,0 +1,102 @@
+"""Which terms to type next, given what the engine can do with them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from deepweb_spiders.harvest.controls import Box
+from deepweb_spiders.harvest.ledger import Result
+from deepweb_spiders.harvest.query import Query, Syntax
+from deepweb_spiders.harvest.state import Harvest
+
+_FILL = 0.8
+_NEAR_UNIVERSAL = 0.5
+# Without NOT, what the first union misses is dear to reach, so it is built on more records.
+_RECORDS_FOR_A_UNION = {True: 50, False: 200}
+
+
+class Pick(NamedTuple):
+    # sample: a few pages, for their words. widest: as many records as one query can match.
+    # split: all its records, by splitting it if it overflows. fill: as far as its pages pay.
+    aim: Literal["sample", "widest", "split", "fill"]
+    terms: list[str]
+    excluded: list[str]
+
+
+class TermChooser:
+    def __init__(self, harvest: Harvest, box: Box) -> None:
+        self._harvest, self._box = harvest, box
+        self.exhausted: list[str] = []  # terms whose every record is held
+        self._sampled: set[str] = set()
+        self._had_widest = False
+
+    def choose(self) -> Pick:
+        harvest, limits = self._harvest, self._harvest.limits
+        syntax = harvest.syntax if self._box is harvest.box else Syntax()
+        vocabulary = harvest.findings.vocabulary(self._box)
+        cap = limits.capacity if limits.cap or limits.refuses_broad else None
+        excludes = syntax.without is not None
+        if syntax.either is not None and not self._had_widest and not cap:
+            if (
+                vocabulary.records < _RECORDS_FOR_A_UNION[syntax.brackets]
+                and len(self._sampled) < 12
+            ):
+                unsampled = (t for t in vocabulary.commonest() if t not in self._sampled)
+                if terms := list(islice(unsampled, 1)):
+                    return Pick("sample", terms, [])
+            return Pick("widest", self._union(vocabulary.commonest(), 0.95), [])
+        if syntax.brackets:
+            # Under a cap, room is left for the terms that will split the query.
+            share = 0.5 if not cap else 0.3 if self.exhausted else 0.03
+            terms = self._union(vocabulary.commonest(), share)
+            return Pick("split", terms, self._exclusions(terms, 0.8 if cap else 0.95))
+        best = list(islice(vocabulary.commonest(), 1))
+        universal = bool(best) and vocabulary.share(best[0]) > _NEAR_UNIVERSAL
+        if excludes or (universal and harvest.controls.axes and self._box is harvest.box):
+            return Pick("split", best, self._exclusions(best, 0.8) if excludes else [])
+        promising = vocabulary.promising(harvest.apparent_size, limits.page_size, cap or 1e9)
+        if syntax.either is None:
+            return Pick("fill", list(islice(promising, 1)), [])
+        room = _FILL * (cap or 8 * limits.page_size) / harvest.apparent_size
+        fitting: list[str] = []
+        for term in islice(promising, 200):
+            if vocabulary.share(term) <= room or not fitting:
+                fitting.append(term)
+                room -= vocabulary.share(term)
+        return Pick("fill", self._union(fitting, 0.95), [])
+
+    def note(self, pick: Pick, result: Result, whole: bool) -> None:
+        """Learn from what a pick returned. `whole` is whether all its records are now held."""
+        if pick.aim == "sample" and result.hits:
+            self._sampled.update(pick.terms)
+            return
+        if len(pick.terms) == 1 and not pick.excluded:
+            self._harvest.note_term(self._box, pick.terms[0], result)
+        self._harvest.findings.vocabulary(self._box).spend(pick.terms)
+        self._had_widest |= pick.aim == "widest"
+        if whole and (result.hits or len(pick.terms) > 1):
+            self.exhausted += pick.terms
+
+    def _union(self, candidates: Iterable[str], share: float) -> list[str]:
+        """As many of the terms as fit in that share of the longest query."""
+        joined = self._harvest.syntax.either or ""
+        return self._fitting(candidates, joined, self._harvest.room_to_type * share, least=1)
+
+    def _exclusions(self, terms: list[str], share: float) -> list[str]:
+        harvest = self._harvest
+        wanted = harvest.syntax.spell(Query().requiring(*terms))
+        room = harvest.room_to_type * share - harvest.typed_length(f"({wanted})")
+        vocabulary = harvest.findings.vocabulary(self._box)
+        commonest = sorted(self.exhausted, key=vocabulary.share, reverse=True)
+        return self._fitting(commonest, f" {harvest.syntax.without}", room, least=0)
+
+    def _fitting(self, terms: Iterable[str], joint: str, room: float, least: int) -> list[str]:
+        fitting: list[str] = []
+        for term in terms:
+            room -= self._harvest.typed_length(joint + term)
+            if room < 0 and len(fitting) >= least:
+                break
+            fitting.append(term)
+        return fitting
