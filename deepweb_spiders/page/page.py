@@ -52,7 +52,15 @@ class Page:
         # The parser would keep the part before the limit and drop the rest in silence.
         if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
             raise LimitError(f"{self.url} nests elements deeper than {MAX_PAGE_DEPTH}")
-        return etree.Element("html") if root is None else root
+        if root is None:
+            return etree.Element("html")
+        # What follows an early </html> becomes further roots; browsers put it in the body.
+        for stray in [sibling for sibling in root.itersiblings() if sibling.tag == "html"]:
+            body = root.find("body")
+            stray.tag = "div"
+            etree.strip_tags(stray, "body", "head")
+            (root if body is None else body).append(stray)
+        return root
 
     @cached_property
     def base_url(self) -> str:
