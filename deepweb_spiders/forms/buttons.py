@@ -14,11 +14,11 @@ NO_BUTTON = Control("", "submit")
 # Commands that write even beside a word for searching, as in "Save this search".
 _WRITES_A_SEARCH = Lexicon("""
     save delete remove create add subscribe alert notify replace email edit follow share watchlist
-    speichern löschen ersetzen enregistrer sauvegarder supprimer créer remplacer guardar eliminar
-    crear salvar salva opslaan bewaar bewaren spara zapisz сохранить удалить подпис* заменить
-    保存 儲存 删除 刪除 削除 订阅 替换 저장
+    rebuild reindex speichern löschen ersetzen enregistrer sauvegarder supprimer créer remplacer
+    guardar eliminar crear salvar salva opslaan bewaar bewaren spara zapisz сохранить удалить
+    подпис* заменить 保存 儲存 删除 刪除 削除 订阅 替换 저장
 """)
-_SENDS_A_QUESTION = Lexicon("submit_query send_query your_query post_query")
+_SENDS_A_QUESTION = Lexicon("submit_query send_query your_query post_query find_out")
 _STYLING = re.compile(r"block|add-?on|alert|flag|[ed][ni]s?able|post|replace", re.I)
 _SCOPE = re.compile(r".*[$:]")  # the containers in a name such as `ctl00$login$search`
 
@@ -29,7 +29,9 @@ def button_refusal(control: Control) -> str | None:
     if control.action and (command := address_command(control.action)):
         return f"the button leads to {command!r}"
     if SEARCH.found_in(caption):
-        writes = _WRITES_A_SEARCH.found_in(f"{caption} {name}")
+        writes = _WRITES_A_SEARCH.found_in(
+            f"{caption} {name}" if SEARCH.found_in(name) else caption
+        )
     elif WRITE.found_in(caption):
         writes = True
     else:

@@ -10,7 +10,7 @@ from deepweb_spiders.page.page import Page
 
 # Pages are decoded with the widest codec of a family; browsers encode with the narrower one.
 _ENCODERS = {"big5hkscs": "cp950", "gb18030": "gbk"}
-_WEB_NAMES = {"cp950": "Big5", "cp932": "Shift_JIS", "cp949": "EUC-KR"}
+_WEB_NAMES = {"gb18030": "gb18030", "cp950": "Big5", "cp932": "Shift_JIS", "cp949": "EUC-KR"}
 
 
 def submission_charset(page: Page, accepted: str) -> str:
@@ -20,6 +20,13 @@ def submission_charset(page: Page, accepted: str) -> str:
             return codec
     is_wide = page.encoding == "gb18030" and "gb18030" in page.html[:4096].lower()
     return _encoder(page.encoding, is_wide) or "utf-8"
+
+
+def encoded(text: str, codec: str) -> bytes:
+    """Text as a browser sends it, with a numeric reference for what the codec lacks."""
+    if codec == "gbk" and "€" in text:  # the web's GBK has a euro sign, and Python's has none
+        return b"\x80".join(encoded(part, codec) for part in text.split("€"))
+    return text.encode(codec, "xmlcharrefreplace")
 
 
 def web_name(codec: str) -> str:

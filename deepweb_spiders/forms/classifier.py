@@ -46,7 +46,9 @@ def packaged_model() -> FormModel:
 def model_from_data(data: Mapping[str, Any]) -> FormModel:
     # Weights are rounded, so few are distinct. Shared, they stay in the processor's cache.
     shared: dict[float, float] = {}
-    weights = {name: tuple(map(shared.setdefault, row, row)) for name, row in data["weights"].items()}
+    weights = {
+        name: tuple(map(shared.setdefault, row, row)) for name, row in data["weights"].items()
+    }
     return FormModel(weights, str(data.get("credit", "")))
 
 

@@ -43,7 +43,7 @@ _options_by_markup: Memo[bytes, tuple[Option, ...]] = Memo(4_000_000)
 
 def read_control(page: Page, element: Element) -> Control:
     attributes = dict(element.items())
-    name, kind = attributes.get("name", ""), _control_type(element.tag, attributes)
+    name, kind = attributes.get("name", ""), _control_type(str(element.tag), attributes)
     if kind == "hidden":
         return Control(name, kind, attributes.get("value", ""))
     if kind in _BUTTON_INPUTS:

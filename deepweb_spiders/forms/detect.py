@@ -11,14 +11,14 @@ from deepweb_spiders.forms.classifier import FormModel, packaged_model
 from deepweb_spiders.forms.features import features
 from deepweb_spiders.forms.labels import Labeller, Naming
 from deepweb_spiders.forms.memo import Memo
-from deepweb_spiders.forms.model import Control, Form, Interface, Kind
+from deepweb_spiders.forms.model import CHECKABLE_TYPES, Control, Interface, Kind
 from deepweb_spiders.forms.owners import CONTROL_TAGS, Markup, form_markup
 from deepweb_spiders.forms.questions import read_questions
-from deepweb_spiders.forms.read import Field, form_action, read_form
+from deepweb_spiders.forms.read import form_action, read_form
 from deepweb_spiders.forms.schema import Schema, read_schema, unseen_roles
 from deepweb_spiders.forms.sending import command_refusal, judge
 from deepweb_spiders.forms.sketch import asked_fields, sketch
-from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.page.page import Page
 
 
 class _Verdict(NamedTuple):
@@ -29,8 +29,10 @@ class _Verdict(NamedTuple):
     schema: Schema
 
 
+_CopyKey = tuple[FormModel, str, str, bytes]
+
 _verdicts: Memo[tuple[object, ...], _Verdict] = Memo(200_000)
-_copies: Memo[tuple[object, ...], Interface] = Memo(4_000_000)
+_copies: Memo[_CopyKey, Interface] = Memo(4_000_000)
 
 
 def detect_interfaces(page: Page, model: FormModel | None = None) -> list[Interface]:
@@ -41,7 +43,7 @@ def detect_interfaces(page: Page, model: FormModel | None = None) -> list[Interf
         key = _copy_key(page, markup, model)
         interface = _copies.get(key) if key else None
         if interface is None:
-            interface = _interface(labeller, markup.form, *read_form(page, markup), model)
+            interface = _interface(labeller, page, markup, model)
             if key:
                 _copies.put(key, interface, 1000 + len(key[-1]))
         elif interface.form.page_url != page.url:
@@ -50,35 +52,42 @@ def detect_interfaces(page: Page, model: FormModel | None = None) -> list[Interf
     return found
 
 
-def _copy_key(
-    page: Page, markup: Markup, model: FormModel
-) -> tuple[FormModel, str, str, bytes] | None:
+def _copy_key(page: Page, markup: Markup, model: FormModel) -> _CopyKey | None:
     """A key for a form that is the same to the letter, if its own markup is all that shapes it."""
-    form = markup.form
-    if list(form.iter(*CONTROL_TAGS)) != markup.controls:
-        return None
-    if any(
-        control.get("formaction") is not None or control.get("name") == "__VIEWSTATE"
-        for control in markup.controls
-    ):
+    form, controls = markup
+    if _is_whole_page(markup) or list(form.iter(*CONTROL_TAGS)) != controls:
         return None
     written = etree.tostring(form, encoding="utf-8", with_tail=False)
+    if b"formaction" in written:
+        return None
     return model, page.encoding, form_action(page, form), written
 
 
-def _interface(
-    labeller: Labeller, element: Element, form: Form, fields: list[Field], model: FormModel
-) -> Interface:
+def _is_whole_page(markup: Markup) -> bool:
+    return any(control.get("name") == "__VIEWSTATE" for control in markup.controls[:10])
+
+
+def _wording(markup: Markup) -> int:
+    """Tells apart forms with the same controls but other captions."""
+    prompts = tuple(control.get("placeholder") for control in markup.controls)
+    if _is_whole_page(markup):
+        return hash(prompts)
+    return hash((prompts, etree.tostring(markup.form, method="text", encoding="utf-8")))
+
+
+def _interface(labeller: Labeller, page: Page, markup: Markup, model: FormModel) -> Interface:
+    form, fields = read_form(page, markup)
     asked = [control for _, control in asked_fields(fields)]
     key = (
         model,
         form.signature,
-        tuple((c.name, c.value if c.type in ("radio", "checkbox") else "") for c in asked),
+        _wording(markup),
+        tuple((c.name, c.value if c.type in CHECKABLE_TYPES else "") for c in asked),
         tuple((c.name, c.label) for c in (*form.buttons, *form.inert)),
     )
     verdict = _verdicts.get(key)
     if verdict is None:
-        drawn = sketch(labeller, element, form, fields)
+        drawn = sketch(labeller, markup.form, form, fields)
         kind, refusal = judge(drawn, model.probabilities(features(drawn)))
         schema = read_schema(form, drawn.questions, kind == "search" or refusal is None)
         verdict = _Verdict(kind, refusal, asked, drawn.namings, schema)

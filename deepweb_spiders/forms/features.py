@@ -61,8 +61,6 @@ def _places(sketch: Sketch) -> dict[str, str]:
         "action": "" if is_own_page else address,
         "page": address if is_own_page else "",
         "form": sketch.identity,
-        "around": sketch.surroundings,
-        "hint": sketch.hints,
         "text": sketch.text,
         "links": sketch.links,
     }

@@ -7,25 +7,26 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from deepweb_spiders.forms.lexicon import Lexicon, terms
+from deepweb_spiders.forms.lexicon import Lexicon, terms, word_set
 from deepweb_spiders.forms.model import Attribute, AttributeType
 from deepweb_spiders.forms.questions import Question
 
-_LOW = frozenset(terms("""
+_LOW = word_set("""
     min minimum from start low lower after since between begin above over gte von ab début desde
     inicio vanaf fra från od mínimo от 从 從 最低 起始 开始
-"""))  # fmt: skip
-_HIGH = frozenset(terms("""
+""")
+_HIGH = word_set("""
     max maximum to end high upper before until till through below under lte bis fin hasta até fim
     tot til máximo massimo до 到 至 最高 截止 结束
-"""))  # fmt: skip
+""")
 # These also have other jobs, as in "date de fin", so they count only when nothing else does.
-_WEAK_LOW = frozenset(terms("de du da dal van lo gt ge с"))
-_WEAK_HIGH = frozenset(terms("and a au al do hi lt le по"))
+_WEAK_LOW = word_set("de du da dal van lo gt ge с")
+_WEAK_HIGH = word_set("and a au al do hi lt le по")
 _END_WORDS = _LOW | _HIGH | _WEAK_LOW | _WEAK_HIGH
 _GLUED_END = re.compile(
     r"^(min|max|from|to|start|end)(?=\w{3})|(?<=\w{3})(min|max|from|to|start|end)$"
 )
+_AMOUNT = re.compile(r"\d[\d,.]{2}|[$€£]\d")
 _DATE_PARTS = {
     "year": Lexicon("year yr yy yyyy jahr année annee año ano anno jaar rok год 年 년"),
     "month": Lexicon("month mon mm monat mois mes mese maand miesiąc месяц 月 월"),
@@ -48,7 +49,9 @@ def attributes(questions: list[Question]) -> list[Attribute]:
     found: list[Attribute] = []
     for attribute, members in groups:
         shares_caption = found and not attribute.label and members[0].naming.is_adjacent
-        if shares_caption and found[-1].role == attribute.role != "keyword":
+        # A list after a box of words is not more of the same: it says where to look, say.
+        is_more = found and (found[-1].type != "text" or attribute.type == "text")
+        if shares_caption and is_more and found[-1].role == attribute.role:
             attribute = replace(attribute, label=found[-1].label)
         found.append(attribute)
     return found
@@ -79,26 +82,21 @@ def _joined(
 
 
 def _date(first: _Group, second: _Group) -> Attribute | None:
-    question = second.members[0]
+    start, question = first.members[0], second.members[0]
     if not question.naming.is_adjacent or first.attribute.role != "filter":
         return None
-    parts = first.attribute.parts or (_date_part(first.members[0]),)
+    parts = first.attribute.parts or (_date_part(start),)
     part = _date_part(question) if parts[0] else ""
     if not part or part in parts or {*parts, part} == {"year", "day"}:
         return None
-    captions = [member.naming.caption for member in (first.members[0], question)]
-    if all(captions) and all(
-        _DATE_PARTS[p].is_all_of(c) for p, c in zip((parts[0], part), captions, strict=True)
-    ):
-        return None  # "Year" and "Month" are then two questions
-    if _end(question) and _end(question) != _end(first.members[0]):
+    if _end(question) not in ("", _end(start)):
         return None
-    label = (
-        first.members[0].naming.caption or first.members[0].naming.heading or first.attribute.label
-    )
-    return Attribute(
-        label, "date", (*first.attribute.controls, question.name), parts=(*parts, part)
-    )
+    is_named_by_part = _DATE_PARTS[parts[0]].is_all_of(start.naming.caption)
+    if is_named_by_part and _DATE_PARTS[part].is_all_of(question.naming.caption):
+        return None  # "Year" and "Month" are then two questions
+    label = start.naming.caption or start.naming.heading or start.label
+    controls = (*first.attribute.controls, question.name)
+    return Attribute(label, "date", controls, parts=(*parts, part))
 
 
 def _date_part(question: Question) -> str:
@@ -110,9 +108,7 @@ def _date_part(question: Question) -> str:
     numbers = [int(label) for label in labels if label.isdecimal() and len(label) < 5]
     if len(numbers) == 31 and max(numbers) == 31:
         return "day"
-    if numbers and all(
-        1000 < number < 2200 and number % 100 or number == 2000 for number in numbers
-    ):
+    if numbers and all(1900 < number < 2100 for number in numbers):
         return "year"
     for text in (question.short_name, question.naming.prompt):
         for part, lexicon in _DATE_PARTS.items():
@@ -167,34 +163,33 @@ def _range_type(first: _Group, second: _Group) -> AttributeType | None:
 
 def _are_ends(first: _Group, second: _Group) -> bool:
     start, end = first.members[0], second.members[0]
-    stems = [[word for word in _name_words(q) if word not in _END_WORDS] for q in (start, end)]
-    subjects = [terms(_subject(q.label)) for q in (start, end)]
     if _end(end) == "max":
-        is_same = stems[0] == stems[1] and (stems[0] or _end(start))
-        is_same = is_same or subjects[0] == subjects[1]
-        return (
-            bool(is_same or (end.naming.is_adjacent and not subjects[1])) and _end(start) != "max"
-        )
+        return _end(start) != "max" and _measure_the_same(start, end)
     if _end(end) or end.naming.caption or not end.naming.is_adjacent or not start.label:
         return False
     # Two like controls under one caption.
     if start.is_box:
         return end.is_box and not end.naming.prompt
-    shared = {o.label for o in start.options[:200]} & {o.label for o in end.options[:200]}
-    is_numbered = (
-        max(
-            (len(label) for label in shared if label[:1].isdecimal() or label[:1] in "$€£"),
-            default=0,
-        )
-        > 2
-    )
-    return bool(first.attribute.parts) or (
-        is_numbered and len(shared) * 2 >= min(len(start.options), 200)
-    )
+    return bool(first.attribute.parts) or _list_the_same_amounts(start, end)
+
+
+def _measure_the_same(start: Question, end: Question) -> bool:
+    stems = [[word for word in _name_words(q) if word not in _END_WORDS] for q in (start, end)]
+    if stems[0] == stems[1] and (stems[0] or _end(start)):
+        return True
+    subjects = [terms(_subject(question.label)) for question in (start, end)]
+    return subjects[0] == subjects[1] or (end.naming.is_adjacent and not subjects[1])
+
+
+def _list_the_same_amounts(start: Question, end: Question) -> bool:
+    """Small numbers do not count: they are as often the hours and minutes of one time."""
+    lows, highs = ({option.label for option in q.options[:200]} for q in (start, end))
+    shared = lows & highs
+    return len(shared) * 2 >= len(lows) and any(map(_AMOUNT.search, shared))
 
 
 def _end(question: Question) -> str:
-    """ "min" or "max", if a question's name or label marks it as one end of a range."""
+    """Which end of a range a question's name or label makes it: min, max or neither."""
     name = [word for word in _name_words(question) if len(word) > 1]
     caption, prompt = terms(question.naming.caption), terms(question.naming.prompt)
     for low, high in ((_LOW, _HIGH), (_WEAK_LOW, _WEAK_HIGH)):

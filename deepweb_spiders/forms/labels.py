@@ -10,7 +10,14 @@ from typing import NamedTuple
 from lxml import etree
 
 from deepweb_spiders.forms.model import CHECKABLE_TYPES, SELECT_TYPES, Control
-from deepweb_spiders.forms.nearby import Gap, Snippet, gap_before, text_above, text_after
+from deepweb_spiders.forms.nearby import (
+    Gap,
+    Snippet,
+    child_count,
+    gap_before,
+    text_above,
+    text_after,
+)
 from deepweb_spiders.forms.owners import CONTROL_TAGS
 from deepweb_spiders.forms.read import Field
 from deepweb_spiders.forms.vocabulary import SEARCH
@@ -50,17 +57,29 @@ class Labeller:
 
     def __init__(self, page: Page) -> None:
         self._page = page
+        self._texts: dict[str, str] = {}
 
     def namings(self, form: Element, fields: list[Field]) -> list[Naming]:
-        names: set[str] = set()
-        namings = []
+        groups: dict[str, list[Element]] = {}
         for element, control in fields:
             if control.type in CHECKABLE_TYPES:
-                namings.append(self._checkable(form, element, control.name not in names))
-            else:
-                namings.append(self._box(form, element, control))
-            names.add(control.name)
-        return namings
+                groups.setdefault(control.name, []).append(element)
+        backward = {name for name, group in groups.items() if self._has_texts_first(form, group)}
+        return [
+            self._box(form, element, control)
+            if control.type not in CHECKABLE_TYPES
+            else _named_before(form, element)
+            if control.name in backward
+            else self._checkable(form, element, element is groups[control.name][0])
+            for element, control in fields
+        ]
+
+    def _has_texts_first(self, form: Element, group: list[Element]) -> bool:
+        """Whether a group reads "Red ( ) Blue ( )": no text follows its last member."""
+        last = group[-1]
+        if len(group) == 1 or self._wrappers(last) or self._tied(form, last):
+            return False
+        return not text_after(last) and bool(text_after(group[0]))
 
     @cached_property
     def _labels(self) -> dict[str, list[Element]]:
@@ -140,8 +159,18 @@ class Labeller:
 
     def _aria(self, element: Element) -> str:
         ids = (element.get("aria-labelledby") or "").split()[:5]
-        named = " ".join(visible_text(self._by_id[key]) for key in ids if key in self._by_id)
-        return _tidy(named or element.get("aria-label") or "")
+        return _tidy(" ".join(map(self._text_by_id, ids))) or _tidy(element.get("aria-label") or "")
+
+    def _text_by_id(self, key: str) -> str:
+        if key not in self._texts and key in self._by_id:
+            self._texts[key] = _tidy(visible_text(self._by_id[key]))
+        return self._texts.get(key, "")
+
+
+def _named_before(form: Element, element: Element) -> Naming:
+    snippets = gap_before(element, form).snippets
+    caption, _, choice = snippets[0].text.rpartition(":") if snippets else ("", "", "")
+    return Naming(_tidy(caption) or _best(snippets[1:], False), choice=_tidy(choice))
 
 
 def _nearby(element: Element, snippets: list[Snippet], has_prompt: bool) -> str:
@@ -168,7 +197,8 @@ def _snippet_text(snippet: Snippet) -> str:
 
 
 def _is_in_row(snippet: Snippet, cell: Element) -> bool:
-    return cell.getparent() in islice(snippet.element.iterancestors(), 5)
+    row = cell.getparent()
+    return any(holder is row for holder in islice(snippet.element.iterancestors(), 5))
 
 
 def _is_caption(snippet: Snippet) -> bool:
@@ -204,7 +234,7 @@ def _holds_one_question(fieldset: Element | None) -> bool:
 
 def _label_text(label: Element, control: Element | None = None) -> str:
     """A label's text without the controls in it, or remarks and counts in elements of their own."""
-    if not len(label):
+    if not child_count(label):
         return _tidy(label.text or "")
     said = ""
     walk = etree.iterwalk(label, events=("start", "end"))
@@ -214,13 +244,16 @@ def _label_text(label: Element, control: Element | None = None) -> str:
             said += "" if node is label else node.tail or ""
         elif node is control and said.strip() and node.get("type") not in CHECKABLE_TYPES:
             break
-        elif node.tag in CONTROL_TAGS or (node is not label and is_hidden(node)):
-            walk.skip_subtree()
-        elif said.strip() and (node.tag in ("small", "sup") or _REMARK.fullmatch(text)):
+        elif node is not label and _is_left_out(node, bool(said.strip())):
             walk.skip_subtree()
         else:
             said += text if node.tag in INLINE_TAGS else f" {text}"
     return _tidy(said)
+
+
+def _is_left_out(node: Element, follows_text: bool) -> bool:
+    is_remark = node.tag in ("small", "sup") or _REMARK.fullmatch(node.text or "") is not None
+    return node.tag in CONTROL_TAGS or is_hidden(node) or (follows_text and is_remark)
 
 
 def _prompt(element: Element, control: Control) -> str:

@@ -14,6 +14,8 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z]{2})[a-z]?")
 _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])+")
 _ACCENT = re.compile("[\u0300-\u036f]")
+# Buttons spread a word of two characters out with spaces.
+_SPREAD = re.compile(r"\A\s*([^\W\d\0-\u2e7f])\s+([^\W\d\0-\u2e7f])\s*\Z")
 _HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LONGEST_TEXT = 400
 
@@ -23,11 +25,18 @@ def terms(text: str) -> tuple[str, ...]:
     return _terms(text[:_LONGEST_TEXT])
 
 
+def word_set(text: str) -> frozenset[str]:
+    """A list of words, spelled as `terms` gives them."""
+    return frozenset(_terms(text))
+
+
 @lru_cache(maxsize=16384)
 def _terms(text: str) -> tuple[str, ...]:
     if text.isascii():
         return tuple(" ".join(_ASCII_WORD.findall(text)).lower().split())
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", _HUMP.sub(" ", text).casefold()))
+    plain = _ACCENT.sub(
+        "", unicodedata.normalize("NFKD", _HUMP.sub(" ", _SPREAD.sub(r"\1\2", text)).casefold())
+    )
     return tuple(_WORD.findall(unicodedata.normalize("NFC", plain)))
 
 

@@ -12,6 +12,7 @@ from deepweb_spiders.page.text import INLINE_TAGS, is_hidden, visible_text
 
 _MOST_STEPS = 80
 _MOST_SNIPPETS = 5
+_MOST_COLUMNS = 50
 _TELLING_TAGS = frozenset("label legend caption th dt h1 h2 h3 h4 h5 h6 a li".split())
 _BREAK = None
 
@@ -78,16 +79,23 @@ def text_above(control: Element) -> str:
     """The heading of a control's column, in a table with a row of captions over a row of boxes."""
     cell = next(control.iterancestors("td"), None)
     row = None if cell is None else cell.getparent()
-    if cell is None or row is None or not 1 < len(row) < 50 or len(cell) > 3:
+    if cell is None or row is None or not 1 < child_count(row) < _MOST_COLUMNS:
+        return ""
+    if child_count(cell) > 3:
         return ""
     above, section = row.getprevious(), row.getparent()
     if above is None and section is not None and (head := section.getprevious()) is not None:
         above = head[-1] if head.tag == "thead" and len(head) else None
-    if above is None or len(above) != len(row) or _holds_control(above):
+    if above is None or child_count(above) != len(row) or _holds_control(above):
         return ""
     return (
         visible_text(above[row.index(cell)]) if cell in islice(control.iterancestors(), 3) else ""
     )
+
+
+def child_count(element: Element) -> int:
+    """How many children an element has, up to a bound: `len` would walk them all."""
+    return len(list(islice(element, _MOST_COLUMNS)))
 
 
 def _holds_control(element: Element) -> bool:

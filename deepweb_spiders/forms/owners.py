@@ -35,15 +35,18 @@ def form_markup(page: Page) -> list[Markup]:
         return []
     if tags.count("form") > MAX_FORMS_PER_PAGE:
         raise LimitError(f"{page.url} has more than {MAX_FORMS_PER_PAGE} forms")
-    templates = [element for element in elements if element.tag == "template"]
-    unused = {inner for outer in templates for inner in outer.iter("form", *CONTROL_TAGS)}
-    if templates:
+    unused: set[Element] = set()
+    if "template" in tags:
         elements = [element for element in elements if element.tag != "template"]
+        unused = {e for e in elements if next(e.iterancestors("template"), None) is not None}
     forms = [element for element in elements if element.tag == "form"]
-    owners = {inner: form for form in forms for inner in form.iter("form", *CONTROL_TAGS)}
+    owners: dict[Element, Element] = {}
+    for form in forms:
+        if form not in owners:  # as in a browser, a form inside a form is not one
+            owners |= dict.fromkeys(form.iter("form", *CONTROL_TAGS), form)
     if _may_be_misnested(elements, forms, owners):
         owners = _owners_in_source(page.html, elements, owners)
-    found = {form: Markup(form, []) for form in forms if form in owners and form not in unused}
+    found = {f: Markup(f, []) for f in forms if owners.get(f) is f and f not in unused}
     by_id = {form.get("id"): form for form in reversed(found)}
     for element in elements:
         if element.tag != "form" and element not in unused:

@@ -20,8 +20,8 @@ from deepweb_spiders.forms.model import (
 from deepweb_spiders.forms.vocabulary import EMAIL, MESSAGE, PHONE, QUANTITY, QUERY_NAMES, SEARCH
 
 _SORT = Lexicon("""
-    sort* *sortby* orderby order_by ordering ordenar orden ordem ordina* tri trier classer reihenfolge
-    rendez* řazení řadit sırala* сортир* упорядоч* 排序 並び 並べ替 정렬
+    sort* *sortby* orderby order_by ordering ordenar orden ordem ordina* tri trier classer
+    reihenfolge rendez* řazení řadit sırala* сортир* упорядоч* 排序 並び 並べ替 정렬
 """)
 _SORT_NAMES = frozenset({"order", "ord", "dir", "direction"})
 _SORT_CHOICES = Lexicon("""
@@ -40,8 +40,8 @@ _OPERATOR_CHOICES = Lexicon("""
     exact* phrase contain* equals begins starts start_of starting ends all_words any_words any_word
     all_terms any_terms any_term all_of any_of all_the_words all_these_words match_all match_any
     boolean regex* alle_wörter enthält beginnt tous_les_mots un_des_mots contient
-    todas_las_palabras cualquier_palabra contiene frase все_слова любое_слово содержит точн*
-    精确 模糊 包含 任意词 任一 完全一致 部分一致 前方一致 いずれか
+    todas_las_palabras cualquier_palabra contiene frase все_слова любое_слово содержит точн* 精确
+    模糊 包含 任意词 任一 完全一致 部分一致 前方一致 いずれか
 """)
 _OPERATOR_VALUES = frozenset("and or not all any exact phrase und oder et ou и или".split())
 _DATE = Lexicon("""
@@ -105,7 +105,8 @@ class Question:
             return True
         said = f"{self.short_name} {self.label[:40]}"
         if kind != "textarea" and self.is_search_box:
-            return EMAIL.is_all_of(self.short_name)
+            prompt = f"{self.label} {self.naming.prompt}"
+            return EMAIL.found_in(f"{said} {prompt}") and not SEARCH.found_in(prompt)
         return any(words.found_in(said) for words in (EMAIL, MESSAGE, PHONE, QUANTITY))
 
     @property
@@ -216,7 +217,7 @@ def _is_page_size(question: Question, said: str) -> bool:
     are_round = len(sizes) > 1 and all(
         n >= 5 and (n % 5 == 0 or n % 4 == 0 or n % 6 == 0) for n in sizes
     )
-    is_measure = _NUMBER.found_in(said) or question.unit or terms(question.label) == ("size",)
+    is_measure = _NUMBER.found_in(said) or question.unit or "size" in terms(question.label)
     is_named_so = all(map(_MAYBE_PAGE_SIZE.has, terms(question.short_name)))
     return (
         are_round and not is_measure and (is_named_so or _MAYBE_PAGE_SIZE.found_in(question.label))

@@ -71,11 +71,13 @@ def form_action(page: Page, form: Element) -> str:
 
 
 def form_signature(method: str, action: str, controls: list[Control]) -> str:
-    """Where a form goes and what it asks. Of hidden fields, only those that pick a handler count."""
+    """Where a form goes and what it asks, with the hidden fields that pick its handler."""
     address, _, query = action.partition("?")
     in_query = parse_qsl(query) if query and method == "POST" else []
     route = routing_fields([*controls, *(Control(n, "hidden", v) for n, v in in_query)])
-    asked = {(c.name, c.type) for c in controls if c.type != "hidden"}
+    asked = {
+        (c.name, "text" if c.type == "search" else c.type) for c in controls if c.type != "hidden"
+    }
     return digest(
         method,
         _plain_address(address),
@@ -103,10 +105,10 @@ def _keep_last_checked_radio(fields: list[Field]) -> None:
 def _in_disabled_fieldsets(form: Element) -> set[Element]:
     closed: set[Element] = set()
     for fieldset in (*form.iter("fieldset"), *form.iterancestors("fieldset")):
-        if fieldset.get("disabled") is not None:
+        if fieldset.get("disabled") is not None and fieldset not in closed:
             legend = fieldset.find("legend")  # what the first legend holds stays usable
             parts = (child for child in fieldset if child is not legend)
-            closed.update(control for part in parts for control in part.iter(*CONTROL_TAGS))
+            closed.update(e for part in parts for e in part.iter("fieldset", *CONTROL_TAGS))
     return closed
 
 

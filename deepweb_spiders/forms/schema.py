@@ -30,12 +30,17 @@ class Schema(NamedTuple):
 
 def read_schema(form: Form, questions: list[Question], is_search: bool) -> Schema:
     """The attributes that a form's questions make, and the role of each."""
-    if is_search:
-        if any(map(button_refusal, form.buttons)):
-            # What belongs to the form's other buttons, such as a newsletter's box, stays as it is.
-            questions = [replace(q, role="fixed") if q.is_personal else q for q in questions]
-        questions = _with_keyword(questions)
-    return Schema(tuple(attributes(questions)), {q.name: q.role for q in questions})
+    if is_search and any(map(button_refusal, form.buttons)):
+        # What belongs to the form's other buttons, such as a newsletter's box, stays as it is.
+        questions = [replace(q, role="fixed") if q.is_personal else q for q in questions]
+    found = attributes(questions)
+    roles = {question.name: question.role for question in questions}
+    if is_search and (keyword := _keyword_box(questions, found)):
+        roles[keyword] = "keyword"
+        found = [
+            replace(a, role="keyword", type="text") if keyword in a.controls else a for a in found
+        ]
+    return Schema(tuple(found), roles)
 
 
 def unseen_roles(form: Form) -> dict[str, Role]:
@@ -50,17 +55,16 @@ def unseen_roles(form: Form) -> dict[str, Role]:
     return roles
 
 
-def _with_keyword(asked: list[Question]) -> list[Question]:
-    """The keyword box is the one likeliest to search all of a record's words."""
+def _keyword_box(questions: list[Question], found: list[Attribute]) -> str | None:
+    """The name of the box that is likeliest to search all of a record's words."""
+    whole = {a.controls[0] for a in found if a.role == "filter" and a.parts[:1] in ((), ("value",))}
     boxes = [
         question
-        for question in asked
-        if question.role == "filter" and question.control.type in ("text", "search", "textarea")
+        for question in questions
+        if question.name in whole and question.control.type in ("text", "search", "textarea")
     ]
     best = max(boxes, key=_generality, default=None)
-    if best is None or _generality(best) < 0:
-        return asked
-    return [replace(q, role="keyword", type="text") if q is best else q for q in asked]
+    return best.name if best is not None and _generality(best) >= 0 else None
 
 
 def _generality(question: Question) -> int:

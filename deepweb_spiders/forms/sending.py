@@ -2,27 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from urllib.parse import quote_plus
 
-from deepweb_spiders.forms.addresses import address_command, parameter_commands
+from deepweb_spiders.forms.addresses import address_command, is_command, parameter_commands
 from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button
 from deepweb_spiders.forms.evidence import Evidence, route
 from deepweb_spiders.forms.hidden import routing_fields
 from deepweb_spiders.forms.model import TEXT_TYPES, WRITING_KINDS, Control, Form, Kind
 from deepweb_spiders.forms.sketch import Sketch
-from deepweb_spiders.forms.vocabulary import PASSWORD, PAYMENT, SEND, WRITING_PURPOSE
+from deepweb_spiders.forms.vocabulary import (
+    PASSWORD,
+    PAYMENT,
+    SEARCH,
+    SEND,
+    UPDATE,
+    WRITING_PURPOSE,
+)
 
 Chances = Mapping[Kind, float]
+
+_RECORD_ADDRESS = re.compile(r"[a-z]/\d+(?:/[\w-]*)?/?$")
 
 
 def judge(sketch: Sketch, chances: Chances) -> tuple[Kind, str | None]:
     """A form's kind, and why what it asks and says forbids sending it, if it does."""
     refusal = _content_refusal(sketch, chances)
-    kind = max(chances, key=chances.__getitem__)
-    # The classifier calls most long forms "other", as few of those that it learned from search.
-    is_plain_search = refusal is None and sketch.evidence.button and len(sketch.questions) > 1
-    return "search" if is_plain_search else kind, refusal
+    # The classifier calls most long searches "other", as it has learned from few of them.
+    return max(chances, key=chances.__getitem__) if refusal else "search", refusal
 
 
 def command_refusal(form: Form) -> str | None:
@@ -36,7 +44,8 @@ def command_refusal(form: Form) -> str | None:
     is_get = (button.method or form.method) == "GET"
     if command := address_command(action.partition("?")[0] if is_get else action):
         return f"its address says {command!r}"
-    for name, value in routing_fields(form.controls):
+    flags = ((c.name, c.value) for c in form.controls if c.type == "hidden" and is_command(c.name))
+    for name, value in (*routing_fields(form.controls), *flags):
         if parameter_commands(f"{name}={quote_plus(value[:100])}"):
             return f"its field {name!r} says {value[:60]!r}"
     return None
@@ -50,13 +59,17 @@ def _content_refusal(sketch: Sketch, chances: Chances) -> str | None:
     doubt = _doubt(sketch, button, is_get)
     if doubt and not _is_outweighed(sketch, evidence, chances, is_get):
         return doubt
-    reads = _get_reads(sketch, evidence, chances) if is_get else _post_reads(evidence, chances)
+    reads = (
+        _get_reads(sketch, evidence, chances) if is_get else _post_reads(sketch, evidence, chances)
+    )
     return None if reads else "too little shows that it only reads"
 
 
 def _get_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
     """GET is meant for reading, so it needs less evidence; but old sites write with it too."""
     writing = sum(chances[kind] for kind in WRITING_KINDS)
+    if _is_advanced_search(sketch):
+        return True
     if any(evidence):
         return writing < (0.5 if sum(evidence) > 1 else 0.25)
     asked = sketch.questions
@@ -65,7 +78,9 @@ def _get_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
     return bool(asked) and writing < 0.1 and chances["search"] >= (0.05 if narrows else 0.5)
 
 
-def _post_reads(evidence: Evidence, chances: Chances) -> bool:
+def _post_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
+    if not sketch.asked or (UPDATE.found_in(sketch.button.label) and not evidence.address):
+        return False
     writing = sum(chances[kind] for kind in WRITING_KINDS)
     if evidence.button and sum(evidence) > 1:
         return writing < 0.5 or sum(evidence) > 2 or chances["search"] > 0.02
@@ -93,8 +108,12 @@ def _doubt(sketch: Sketch, button: Control, is_get: bool) -> str | None:
     scripted = (control for control in form.inert if control.type == "button")
     if refusal := next(filter(None, map(button_refusal, (*form.buttons, *scripted))), None):
         return refusal
-    if not is_get and SEND.found_in(button.label) and len(sketch.questions) > 1:
+    is_plain_search = len(sketch.questions) == 1 and sum(sketch.evidence) > 1
+    if not is_get and SEND.found_in(button.label) and not is_plain_search:
         return f"the button {button.label[:60]!r} sends something"
+    is_for_record = form.action != form.page_url and _RECORD_ADDRESS.search(form.action)
+    if not is_get and is_for_record and not sketch.evidence.button:
+        return "it is posted to the address of one record"
     if WRITING_PURPOSE.found_in(f"{route(form, button)} {sketch.identity}"):
         return "its address or name is that of a form that writes"
     return None
@@ -102,7 +121,10 @@ def _doubt(sketch: Sketch, button: Control, is_get: bool) -> str | None:
 
 def _is_outweighed(sketch: Sketch, evidence: Evidence, chances: Chances, is_get: bool) -> bool:
     """Whether a form shows in several ways that it searches, despite a doubt."""
-    if is_get and sum(evidence) > 1 and chances["search"] >= 0.9:
+    boxes = [question for question in sketch.questions if question.control.type in TEXT_TYPES]
+    if boxes and all(box.is_personal for box in boxes):
+        return False  # newsletter boxes often borrow the markup of the site's search
+    if is_get and (_is_advanced_search(sketch) or (sum(evidence) > 1 and chances["search"] >= 0.9)):
         return True
     if not evidence.button:
         return False
@@ -111,7 +133,14 @@ def _is_outweighed(sketch: Sketch, evidence: Evidence, chances: Chances, is_get:
             return True
         return (evidence.box or evidence.identity) and chances["search"] >= 0.5
     # One form around a whole page: only its search button is ever pressed.
-    return evidence.box and not _has_message(sketch) and chances["search"] >= 0.02
+    is_aimed = evidence.box or evidence.address
+    return is_aimed and not _has_message(sketch) and chances["search"] >= 0.02
+
+
+def _is_advanced_search(sketch: Sketch) -> bool:
+    """Several criteria over a button whose caption says "search"."""
+    is_captioned = sketch.evidence.button and SEARCH.found_in(sketch.button.label)
+    return is_captioned and sum(not question.is_personal for question in sketch.questions) > 1
 
 
 def _has_message(sketch: Sketch) -> bool:

@@ -16,6 +16,7 @@ from deepweb_spiders.page.text import UNSEEN_TAGS
 
 _NOT_ASKED = BUTTON_TYPES | {"hidden", "reset", "button"}
 _NOT_PROSE = UNSEEN_TAGS | {"option", "textarea"}
+_IDENTIFYING = ("id", "name", "class", "role", "aria-label", "title")
 _MOST_ELEMENTS = 100
 
 
@@ -27,8 +28,6 @@ class Sketch(NamedTuple):
     questions: list[Question]
     evidence: Evidence
     identity: str  # the form's own id, name, classes and role
-    surroundings: str  # the ids and classes of the elements around it
-    hints: str  # the ids and classes of its controls
     text: str  # the start of its text
     links: str  # the text of its first links
 
@@ -47,7 +46,8 @@ def asked_fields(fields: list[Field]) -> list[Field]:
 
 def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]) -> Sketch:
     asked = asked_fields(fields)
-    texts, links = [], []
+    texts: list[str] = []
+    links: list[str] = []
     for inner in islice(element.iter(), _MOST_ELEMENTS):
         text, tail = inner.text, inner.tail
         if text and not text.isspace() and inner.tag not in _NOT_PROSE:
@@ -56,7 +56,7 @@ def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]
             texts.append(tail.strip()[:100])
     controls, namings = [control for _, control in asked], labeller.namings(element, asked)
     questions = read_questions(form, controls, namings)
-    identity = _attributes([element], ("id", "name", "class", "role", "aria-label", "title"))
+    identity = " ".join(filter(None, map(element.get, _IDENTIFYING)))
     button = default_button(form)
     return Sketch(
         form,
@@ -66,12 +66,6 @@ def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]
         questions,
         search_evidence(form, button, questions, identity),
         identity,
-        _attributes(list(islice(element.iterancestors(), 2)), ("id", "class", "role")),
-        _attributes([source for source, _ in asked[:6]], ("id", "class")),
         " ".join(texts),
         " ".join(links[:8]),
     )
-
-
-def _attributes(elements: list[Element], keys: tuple[str, ...]) -> str:
-    return " ".join(value for element in elements for key in keys if (value := element.get(key)))

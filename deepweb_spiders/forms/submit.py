@@ -10,7 +10,7 @@ from urllib.parse import quote_plus, urlsplit
 from w3lib.url import safe_url_string
 
 from deepweb_spiders.forms.buttons import NO_BUTTON, default_button
-from deepweb_spiders.forms.charsets import web_name
+from deepweb_spiders.forms.charsets import encoded, web_name
 from deepweb_spiders.forms.controls import MULTIPART, PLAIN_TEXT
 from deepweb_spiders.forms.model import (
     BUTTON_TYPES,
@@ -123,7 +123,7 @@ def _fill_template(action: str, entries: list[Entry], charset: str) -> tuple[str
 
 
 def _encoded(text: str | None, charset: str) -> bytes:
-    return _LINE_BREAK.sub("\r\n", text or "").encode(charset, "xmlcharrefreplace")
+    return encoded(_LINE_BREAK.sub("\r\n", text or ""), charset)
 
 
 def _escaped(text: str | None, charset: str) -> str:

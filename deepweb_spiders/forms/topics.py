@@ -28,9 +28,9 @@ _TOPICS = {
     """),
     "quantity": vocabulary.QUANTITY,
     "login": Lexicon("""
-        *login* *openid* oauth log_in logon log_on sign_in einloggen connexion connecter identifi* entrar acceder
-        ingresar iniciar_sesión accedi inloggen logga_in log_ind kirjaudu zaloguj* přihlás* prihlás*
-        belépés giriş войти вход увійти авториз* 登录 登入 登陆 ログイン 로그인
+        *login* *openid* oauth log_in logon log_on sign_in einloggen connexion connecter identifi*
+        entrar acceder ingresar iniciar_sesión accedi inloggen logga_in log_ind kirjaudu zaloguj*
+        přihlás* prihlás* belépés giriş войти вход увійти авториз* 登录 登入 登陆 ログイン 로그인
     """),
     "remember": Lexicon("""
         *remember* autologin persistent stay keep merken souvenir recordar* lembrar ricorda*
@@ -49,7 +49,8 @@ _TOPICS = {
     ),
     "recover": Lexicon("""
         *forgot* *lost* *recover* *reset* remind* retriev* restore resend *vergessen* oubli* olvid*
-        recuper* esquec* dimentic* vergeten przypomn* zapomen* забыл* восстанов* напомн* 忘记 找回 忘れ
+        recuper* esquec* dimentic* vergeten przypomn* zapomen* забыл* восстанов* напомн* 忘记 找回
+        忘れ
     """),
     "newsletter": Lexicon("""
         *newsletter* *subscri* mailing* *mailchimp* optin opt_in feedburner abonn* suscri* boletín
