@@ -11,6 +11,7 @@ from deepweb_spiders.page.page import Page
 from deepweb_spiders.store.base import Write
 
 if TYPE_CHECKING:
+    from deepweb_spiders.crawl.job import Job
     from deepweb_spiders.forms.model import Interface
     from deepweb_spiders.records.model import Record
 
@@ -34,3 +35,5 @@ class Visit:
     follow: list[Task] = field(default_factory=list)
 
     context: Any = None  # the spider's own, carried from `visit` to `advance`
+    status: int | None = None  # of the answer that made it fail
+    job: Job = field(init=False)  # set before the pipelines run

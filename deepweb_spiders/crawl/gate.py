@@ -1,0 +1,150 @@
+"""The one way out: every request passes the downloader middlewares here."""
+
+from __future__ import annotations
+
+import asyncio
+from http.client import responses
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from deepweb_spiders.crawl.config import Config
+from deepweb_spiders.crawl.errors import (
+    FetchFailed,
+    Interrupted,
+    JobStopped,
+    NotConnected,
+    Refused,
+)
+from deepweb_spiders.crawl.job import Job
+from deepweb_spiders.crawl.redirects import redirected
+from deepweb_spiders.crawl.trip import Purpose, Trip
+from deepweb_spiders.limits import MAX_REDIRECTS
+from deepweb_spiders.page.page import Page
+from deepweb_spiders.page.request import HttpRequest
+from deepweb_spiders.page.urls import site_of
+
+_TRIES_WHEN_ASKED_TO_WAIT = 4
+_TRIES_WHEN_SITE_IS_DOWN = 6
+_MAX_ORIGINS = 8
+
+
+class Gate:
+    def __init__(self, crawler: Crawler, config: Config) -> None:
+        self._engine, self._config = crawler.engine, config
+        # The downloader's own queue and slots are passed by: politeness does their work.
+        self._middlewares = self._engine.downloader.middleware.download_async
+        self._download = self._engine.downloader.handlers.download_request_async
+        defaults = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
+        self._headers = {"User-Agent": crawler.settings["USER_AGENT"], **defaults}
+
+    async def fetch(
+        self, job: Job, request: HttpRequest, session: str = "", retries: int | None = None
+    ) -> Page:
+        """A page, after any redirects and retries. One that is not text comes with no content."""
+        response = await self.follow(job, request, session, retries, "page")
+        content_type = response.headers.get(b"Content-Type")
+        page = Page.from_bytes(
+            response.url,
+            response.body,
+            content_type.decode("latin-1") if content_type else None,
+            job.now(),
+            response.status,
+        )
+        if page.status >= 400:
+            raise FetchFailed(status_text(page.status), page.url, page)
+        job.run.answers += 1
+        return page
+
+    async def follow(
+        self, job: Job, request: HttpRequest, session: str, retries: int | None, purpose: Purpose
+    ) -> Response:
+        for hops in range(MAX_REDIRECTS + 1):
+            try:
+                response = await self.send(job, request, session, retries, purpose)
+            except Refused as refusal:
+                if hops:
+                    refusal.args = (f"it redirects to {refusal.url}: {refusal}",)
+                raise
+            if not (following := redirected(request, response)):
+                return response
+            request = following
+        raise FetchFailed(f"it redirects more than {MAX_REDIRECTS} times", request.url)
+
+    async def send(
+        self,
+        job: Job,
+        request: HttpRequest,
+        session: str = "",
+        retries: int | None = None,
+        purpose: Purpose = "resource",
+    ) -> Response:
+        """One exchange, with retries: any status, the body decompressed, no redirect followed."""
+        config, tries = self._config, 0
+        retries = config.retries if retries is None else retries
+        while True:
+            outgoing, trip = self._prepare(job, request, session, purpose)
+            try:
+                response = await self._exchange(outgoing, trip)
+            except NotConnected as error:
+                # A site that has answered before is down, which is no fault of this page.
+                was_up = trip.origin in job.run.origins
+                if was_up and tries >= _TRIES_WHEN_SITE_IS_DOWN:
+                    raise JobStopped(f"the site stopped answering ({error})") from None
+                if not was_up and (tries >= retries or not job.run.origins):
+                    raise
+            except Interrupted:
+                if tries >= retries:
+                    raise
+            else:
+                allowed = max(retries, _TRIES_WHEN_ASKED_TO_WAIT) if trip.asked_to_wait else retries
+                if response.status not in config.retry_statuses or tries >= allowed:
+                    return response
+            job.runner.check_budget()
+            await asyncio.sleep(config.retry_seconds * 2**tries)
+            tries += 1
+
+    def _prepare(
+        self, job: Job, request: HttpRequest, session: str, purpose: Purpose
+    ) -> tuple[Request, Trip]:
+        headers = self._headers | dict(request.headers)
+        try:
+            outgoing = Request(request.url, None, request.method, headers, request.body)
+            address = urlsplit(outgoing.url)
+            trip = Trip(job, address, site_of(outgoing.url), session, purpose)
+            is_web = address.scheme in ("http", "https") and address.hostname and address.port != 0
+        except (ValueError, KeyError):
+            is_web = False
+        if not is_web:
+            raise Refused("it is not a web address", request.url)
+        outgoing.meta["trip"] = trip
+        return outgoing, trip
+
+    async def _exchange(self, request: Request, trip: Trip) -> Response:
+        try:
+            if not self._engine.running:
+                raise asyncio.CancelledError
+            response = await self._middlewares(self._download, request)
+        except Exception as error:
+            # A closing engine cuts connections, which must not be held against the page.
+            if not self._engine.running:
+                raise asyncio.CancelledError from None
+            if isinstance(error, FetchFailed):
+                error.url = error.url or request.url
+            raise
+        finally:
+            for callback in trip.when_over:
+                callback()
+        if not isinstance(response, Response):
+            raise FetchFailed("a downloader middleware answered with a request", request.url)
+        origins = trip.job.run.origins
+        is_own = trip.host_site == trip.job.site
+        if is_own and trip.origin not in origins and len(origins) < _MAX_ORIGINS:
+            origins.append(trip.origin)
+        return response
+
+
+def status_text(status: int) -> str:
+    return f"HTTP {status} {responses.get(status, '')}".rstrip()

@@ -1,0 +1,88 @@
+"""Seeds as people give them: in an argument, in a list or spreadsheet, or pushed to Redis."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import orjson
+from w3lib.url import safe_url_string
+
+from deepweb_spiders.errors import InputError
+from deepweb_spiders.files.text import read_text
+from deepweb_spiders.page.urls import seed_address, site_of
+
+_HOST = r"(?:(?:[\w-]+\.)+[^\W\d_][\w-]+\.?|\d+(?:\.\d+){3}|localhost|\[[\da-f:]+\])(?::\d+)?"
+_ADDRESS = re.compile(rf"[a-z]+://\S+|{_HOST}(?:[/?#]\S*)?", re.I)
+# A comma or semicolon may also be part of an address, as in `?ids=1,2`.
+_BETWEEN = re.compile(rf"[,;]*\s+|[,;]+(?=https?://|{_HOST}(?:[/,;\s]|$)|$)", re.I)
+_INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//(?=\s)).*")
+_WRAPPING = " \t\u00a0\"'“”‘’<>"
+
+
+def checked_seed(typed: str) -> str:
+    """An address as it will be sent, so that a host in another script has one spelling."""
+    try:
+        return safe_url_string(seed_address(typed))
+    except ValueError as error:
+        raise InputError(f"{typed!r} is not a web address: {error}") from None
+
+
+def listed_seeds(text: str) -> list[str]:
+    """The addresses of an argument, with commas or spaces between them."""
+    return [checked_seed(part) for part in _BETWEEN.split(text.strip()) if part]
+
+
+def pushed_seed(entry: bytes) -> str:
+    """An address, bare or as the `{"url": ...}` that scrapy-redis also takes."""
+    text = entry.decode(errors="replace").strip()
+    if text.startswith("{"):
+        try:
+            text = str(orjson.loads(text)["url"])
+        except (ValueError, KeyError):
+            raise InputError('it is neither an address nor JSON with a "url"') from None
+    return checked_seed(text)
+
+
+def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
+    """An address a line, or a table with a column of them. Titles and headings may come first."""
+    seeds: list[str] = []
+    for number, line in enumerate(_INVISIBLE.sub("", read_text(path, encoding)).split("\n"), 1):
+        line = _COMMENT.sub("", line).strip()
+        if not line.strip(f",;|{_WRAPPING}"):
+            continue
+        try:
+            found = _addresses(line)
+            if not found and (seeds or re.search(r":/|^https?\b", line)):
+                raise InputError(f"{line[:80]!r} is not a web address")
+            seeds += map(checked_seed, found)
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    if not seeds:
+        raise InputError(f"{path} has no web address: write one on each line")
+    return seeds
+
+
+def by_site(seeds: Iterable[str]) -> dict[str, list[str]]:
+    sites: dict[str, list[str]] = {}
+    for seed in dict.fromkeys(seeds):
+        sites.setdefault(site_of(seed), []).append(seed)
+    return sites
+
+
+def _addresses(line: str) -> list[str]:
+    # Within a query or a path, a separator that nothing sets apart belongs to the address.
+    if _ADDRESS.fullmatch(line) and re.search(r"\?[^,;]*=[^,;]*[,;]|;\w+=|/@?[\d.-]+,[\d-]", line):
+        return [part for part in _BETWEEN.split(line) if part]
+    delimiter = next((mark for mark in "\t;|," if mark in line), ",")
+    try:
+        row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+    cells = [cell.strip(_WRAPPING) for cell in row]
+    found = [cell for cell in cells if _ADDRESS.fullmatch(cell)]
+    # Beside a full address, a cell such as "Example.org" is the site's name.
+    return [cell for cell in found if "://" in cell] or found
