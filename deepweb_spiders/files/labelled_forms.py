@@ -13,6 +13,7 @@ from deepweb_spiders.errors import DeepwebError, InputError
 from deepweb_spiders.files.pages import UNKNOWN_ORIGIN, html_content_type
 from deepweb_spiders.files.text import read_text
 from deepweb_spiders.forms.labels import Labeller
+from deepweb_spiders.forms.lexicon import terms
 from deepweb_spiders.forms.model import Kind
 from deepweb_spiders.forms.owners import form_markup
 from deepweb_spiders.forms.read import read_form
@@ -31,7 +32,7 @@ class _LabelledForm(BaseModel):
     def _as_typed(cls, kind: object) -> object:
         if not isinstance(kind, str):
             return kind
-        return "_".join(kind.lower().replace("-", " ").split()) or None
+        return "_".join(terms(kind)) or kind.strip() or None
 
 
 class _LabelledPage(BaseModel):

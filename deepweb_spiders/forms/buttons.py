@@ -65,5 +65,6 @@ def _promise(button: Control) -> tuple[bool, ...]:
         not JUMP.found_in(said),
         SEARCH.found_in(button.label),
         SHOW.found_in(button.label),
+        "full" in button.name.lower(),  # full text, beside a button for titles alone
         button.type != "postback",
     )

@@ -6,10 +6,12 @@ import math
 import re
 from collections.abc import Mapping
 from datetime import date
+from itertools import islice
 
 from lxml import etree
 
 from deepweb_spiders.errors import LimitError
+from deepweb_spiders.forms.actions import action_address
 from deepweb_spiders.forms.memo import Memo
 from deepweb_spiders.forms.model import CHECKABLE_TYPES, Control, Option
 from deepweb_spiders.limits import MAX_OPTIONS_PER_CONTROL
@@ -94,17 +96,18 @@ def _button(page: Page, element: Element, kind: str, attributes: Mapping[str, st
     get = attributes.get
     is_input = element.tag == "input"
     shown = get("value", "") if is_input else visible_text(element)
-    inside = [] if is_input else list(element.iterdescendants("i", "span", "img", "svg"))
+    inside = [] if is_input else list(islice(element.iterdescendants("i", "span", "img", "svg"), 4))
     described = (e.get(key) for e in (element, *inside) for key in ("aria-label", "alt", "title"))
     hints = [get("id"), get("class"), *(inner.get("class") for inner in inside)]
     hints += [(e.get("src") or "").rpartition("/")[2][:60] for e in (element, *inside)]
-    action = get("formaction")
+    written = get("formaction")
+    action = "" if written is None else action_address(page, written)
     return Control(
         get("name", ""),
-        kind,
+        "button" if action is None else kind,  # it can send nothing by itself
         get("value", "Submit" if is_input and kind == "submit" else ""),
         label=shown.strip() or next(filter(None, described), ""),
-        action="" if action is None else (action and page.resolve(action)) or page.url,
+        action=action or "",
         method=known_method(attributes["formmethod"]) if "formmethod" in attributes else "",
         enctype=known_enctype(attributes["formenctype"]) if "formenctype" in attributes else "",
         hint=" ".join(filter(None, hints)),

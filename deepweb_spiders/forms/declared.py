@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 import orjson
 from lxml import etree
 
+from deepweb_spiders.forms.actions import action_address
 from deepweb_spiders.forms.charsets import submission_charset
 from deepweb_spiders.forms.controls import URLENCODED, known_method
 from deepweb_spiders.forms.model import TEMPLATE_BOX, Attribute, Control, Form, Interface
@@ -121,7 +122,7 @@ def _interface(
         return _PLACEHOLDER.sub(fill, text)
 
     address, _, query = settled(template).partition("#")[0].partition("?")
-    action = page.resolve(address) if template else None
+    action = action_address(page, address) if template else None
     pairs = parse_qsl(query, encoding=charset) + [(n, settled(v)) for n, v in listed or ()]
     mark = f"{{{TEMPLATE_BOX}}}"
     controls = [

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from deepweb_spiders.forms.actions import action_address
 from deepweb_spiders.forms.classifier import FormModel, packaged_model
 from deepweb_spiders.forms.features import features
 from deepweb_spiders.forms.labels import Labeller, Naming
 from deepweb_spiders.forms.memo import Memo
-from deepweb_spiders.forms.model import CHECKABLE_TYPES, Control, Interface, Kind
+from deepweb_spiders.forms.model import CHECKABLE_TYPES, Control, Form, Interface, Kind, Option
 from deepweb_spiders.forms.owners import CONTROL_TAGS, Markup, form_markup
 from deepweb_spiders.forms.questions import read_questions
-from deepweb_spiders.forms.read import form_action, read_form
+from deepweb_spiders.forms.read import read_form
 from deepweb_spiders.forms.schema import Schema, read_schema, unseen_roles
 from deepweb_spiders.forms.sending import command_refusal, judge
 from deepweb_spiders.forms.sketch import asked_fields, sketch
@@ -29,6 +30,7 @@ class _Verdict(NamedTuple):
     schema: Schema
 
 
+_MOST_COPIED_CONTROLS = 20
 _CopyKey = tuple[FormModel, str, str, bytes]
 
 _verdicts: Memo[tuple[object, ...], _Verdict] = Memo(200_000)
@@ -55,12 +57,15 @@ def detect_interfaces(page: Page, model: FormModel | None = None) -> list[Interf
 def _copy_key(page: Page, markup: Markup, model: FormModel) -> _CopyKey | None:
     """A key for a form that is the same to the letter, if its own markup is all that shapes it."""
     form, controls = markup
-    if _is_whole_page(markup) or list(form.iter(*CONTROL_TAGS)) != controls:
+    # Writing out a large form would cost more than the key can save.
+    if len(controls) > _MOST_COPIED_CONTROLS or _is_whole_page(markup):
+        return None
+    if list(form.iter(*CONTROL_TAGS)) != controls:
         return None
     written = etree.tostring(form, encoding="utf-8", with_tail=False)
     if b"formaction" in written:
         return None
-    return model, page.encoding, form_action(page, form), written
+    return model, page.encoding, action_address(page, form.get("action") or "") or page.url, written
 
 
 def _is_whole_page(markup: Markup) -> bool:
@@ -99,4 +104,19 @@ def _interface(labeller: Labeller, page: Page, markup: Markup, model: FormModel)
             form, read_questions(form, asked, verdict.namings), is_search
         )
     refusal = verdict.refusal or command_refusal(form)
+    form = _with_choice_labels(form, asked, verdict.namings)
     return Interface(form, verdict.kind, refusal, attributes, {**unseen_roles(form), **roles})
+
+
+def _with_choice_labels(form: Form, asked: list[Control], namings: list[Naming]) -> Form:
+    """Give radio buttons and checkboxes their captions, as the options of a list have theirs."""
+    labels = {id(c): n.choice for c, n in zip(asked, namings, strict=True) if n.choice}
+    if not labels:
+        return form
+    controls = (
+        replace(c, options=(Option(c.value, labels[id(c)], c.options[0].selected),))
+        if id(c) in labels
+        else c
+        for c in form.controls
+    )
+    return replace(form, controls=tuple(controls))

@@ -154,11 +154,16 @@ def _range_type(first: _Group, second: _Group) -> AttributeType | None:
         return "number_range" if all(member.lists_numbers for member in members) else None
     if "number" in types:
         return "number_range" if types <= {"number", "text"} else None
+    if types != {"text"}:
+        return None
     # Bare "from" and "to" boxes are as often two places.
-    said = " ".join(f"{' '.join(_name_words(m))} {m.label}" for m in members)
-    is_measured = {"min", "max"} <= set(terms(said)) or first.attribute.unit
-    has_numbers = all(member.control.value.isdecimal() for member in members)
-    return "number_range" if types == {"text"} and (is_measured or has_numbers) else None
+    low, high = members
+    are_bounds = (
+        "min" in f"{low.name} {low.label}".lower() and "max" in f"{high.name} {high.label}".lower()
+    )
+    has_numbers = low.control.value.isdecimal() and high.control.value.isdecimal()
+    is_measured = are_bounds or has_numbers or first.attribute.unit or second.attribute.unit
+    return "number_range" if is_measured else None
 
 
 def _are_ends(first: _Group, second: _Group) -> bool:

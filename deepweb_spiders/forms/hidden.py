@@ -36,6 +36,6 @@ def routing_fields(controls: Iterable[Control]) -> Iterator[tuple[str, str]]:
     """The hidden fields that pick the handler, a wiki's `title=Special:Search` among them."""
     for control in controls:
         if control.type == "hidden":
-            name = control.name.lower()
+            name = control.name.lower().removeprefix("@")
             if name in ROUTING_NAMES or (name == "title" and ":" in control.value):
                 yield name, control.value

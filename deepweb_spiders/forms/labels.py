@@ -101,16 +101,18 @@ class Labeller:
         gap = gap_before(element, form)
         snippets = _unclaimed(gap)
         prompt = _prompt(element, control)
-        near = [snippet.element for snippet in snippets]
-        labels = sorted(self._tied(form, element), key=lambda label: label not in near)
+        labels = self._tied(form, element)
+        if len(labels) > 1:
+            labels.sort(key=lambda label: all(label is not s.element for s in snippets))
         declared = self._declared(labels + self._wrappers(element), element)
         if _ASIDE.fullmatch(declared):
             declared = ""
         if declared.count(" ") > 5:  # an instruction, which may come after the real label
-            others = (s for s in snippets if s.tag == "label" and s.element not in labels)
-            declared = next(map(_snippet_text, filter(_is_caption, others)), declared)
+            untied = (s for s in snippets if s.tag == "label" and s.element not in labels)
+            declared = next(map(_snippet_text, filter(_is_caption, untied)), declared)
         caption = declared or _nearby(element, snippets, bool(prompt))
-        headings = (s.text for s in snippets if _is_caption(s) and _snippet_text(s) != caption)
+        others = snippets[1:] if caption else snippets
+        headings = (s.text for s in others if _is_caption(s) and _snippet_text(s) != caption)
         return Naming(
             caption,
             prompt,
@@ -139,7 +141,8 @@ class Labeller:
         return Naming(caption, _tidy(element.get("title") or ""), choice, is_adjacent=is_adjacent)
 
     def _tied(self, form: Element, element: Element) -> list[Element]:
-        labels = self._labels.get(element.get("id") or "", [])[:20]
+        own_id = element.get("id")
+        labels = self._labels.get(own_id, [])[:20] if own_id else []
         if len(labels) > 1:  # pages repeat ids from form to form
             return [label for label in labels if form in label.iterancestors("form")] or labels
         return labels

@@ -68,7 +68,7 @@ class Form:
     controls: tuple[Control, ...]
     signature: str  # equal wherever a site repeats the form, whatever its tokens and values
     inert: tuple[Control, ...] = ()  # never sent: disabled controls, reset and plain buttons
-    action_scheme: str = ""  # javascript or mailto, say; `action` is then the page's own address
+    action_scheme: str = ""  # of an action that is no web address; `action` is then the page's
     is_template: bool = False  # the words go wherever `action` or a value has `{searchTerms}`
 
     @property

@@ -10,7 +10,7 @@ from deepweb_spiders.forms.owners import CONTROL_TAGS
 from deepweb_spiders.page.page import Element
 from deepweb_spiders.page.text import INLINE_TAGS, is_hidden, visible_text
 
-_MOST_STEPS = 80
+_MOST_STEPS = 60
 _MOST_SNIPPETS = 5
 _MOST_COLUMNS = 50
 _TELLING_TAGS = frozenset("label legend caption th dt h1 h2 h3 h4 h5 h6 a li".split())

@@ -61,12 +61,20 @@ def _may_be_misnested(
     elements: list[Element], forms: list[Element], owners: dict[Element, Element]
 ) -> bool:
     for previous, element in pairwise(elements[elements.index(forms[0]) :]):
-        if element not in owners and (element.get("name") or previous in owners):
+        if element in owners:
+            continue
+        # A form that was cut short leaves a field outside, or the button that ends it.
+        if element.get("name") or (previous in owners and _may_submit(element)):
             return True
     return any(
         next(form.iterancestors("form"), None) is not None or form.getprevious() in owners
         for form in forms[1:]
     )
+
+
+def _may_submit(element: Element) -> bool:
+    kind = element.get("type", "submit" if element.tag == "button" else "")
+    return kind.lower() in ("submit", "image")
 
 
 def _owners_in_source(

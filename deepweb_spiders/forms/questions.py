@@ -191,6 +191,8 @@ def _box_type(control: Control, naming: Naming) -> AttributeType:
 
 def _role(question: Question) -> Role:
     said = f"{question.short_name} {question.label}"
+    if question.is_box and question.control.type not in ("text", "number"):
+        return "filter"
     if question.is_box:
         return (
             "page_size" if _PAGE_SIZE.found_in(f"{said} {question.naming.after[:20]}") else "filter"

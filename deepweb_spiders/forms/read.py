@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
+from deepweb_spiders.forms.actions import action_address, comparable_address
 from deepweb_spiders.forms.charsets import submission_charset
 from deepweb_spiders.forms.controls import known_enctype, known_method, read_control
 from deepweb_spiders.forms.hidden import routing_fields
@@ -15,14 +16,9 @@ from deepweb_spiders.forms.vocabulary import SEARCH
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.links import Link
 from deepweb_spiders.page.page import Element, Page
-from deepweb_spiders.page.urls import canonical
 
 Field = tuple[Element, Control]
 
-_OTHER_SCHEME = re.compile(r"\s*(?!https?:)([a-z][a-z0-9+.-]*):", re.I)
-_PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+/[\w./-]*", re.A)
-_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*)*/|(?:/[\w-][\w.-]*)+", re.A)
-_ORIGIN = re.compile(r"https?://[^/?#]+")
 _POSTBACK = re.compile(r"(?:__doPostBack|PostBackOptions)\(\s*['\"]([^'\"]+)")
 
 
@@ -44,8 +40,9 @@ def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
         (inert if is_inert or source in closed else sent).append(control)
     if any(control.name == "__EVENTTARGET" or control.name == "__VIEWSTATE" for control in sent):
         sent += _search_postbacks(element)
-    action = form_action(page, element)
-    scheme = _OTHER_SCHEME.match(element.get("action") or "")
+    written = element.get("action") or ""
+    address = action_address(page, written)
+    action = address or page.url
     method = known_method(element.get("method") or "")
     form = Form(
         page.url,
@@ -56,18 +53,9 @@ def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
         tuple(sent),
         form_signature(method, action, [control for _, control in fields]),
         tuple(inert),
-        scheme[1].lower() if scheme else "",
+        "" if address else written.strip().partition(":")[0].lower()[:20] or "none",
     )
     return form, fields
-
-
-def form_action(page: Page, form: Element) -> str:
-    written = (form.get("action") or "").strip()
-    if _PLAIN_ADDRESS.fullmatch(written) and "/." not in written:
-        return written
-    if _PLAIN_PATH.fullmatch(written) and (origin := _ORIGIN.match(page.base_url)):
-        return origin[0] + written
-    return (written and page.resolve(written)) or page.url.partition("#")[0]
 
 
 def form_signature(method: str, action: str, controls: list[Control]) -> str:
@@ -80,15 +68,10 @@ def form_signature(method: str, action: str, controls: list[Control]) -> str:
     }
     return digest(
         method,
-        _plain_address(address),
+        comparable_address(address),
         sorted(set(route)),
         sorted(pair for pair in asked if pair[0] or pair[1] not in BUTTON_TYPES),
     )
-
-
-def _plain_address(address: str) -> str:
-    plain = address if _PLAIN_ADDRESS.fullmatch(address) else canonical(address)
-    return plain.partition("://")[2].removeprefix("www.")
 
 
 def _keep_last_checked_radio(fields: list[Field]) -> None:

@@ -17,7 +17,7 @@ from deepweb_spiders.page.text import UNSEEN_TAGS
 _NOT_ASKED = BUTTON_TYPES | {"hidden", "reset", "button"}
 _NOT_PROSE = UNSEEN_TAGS | {"option", "textarea"}
 _IDENTIFYING = ("id", "name", "class", "role", "aria-label", "title")
-_MOST_ELEMENTS = 100
+_MOST_ELEMENTS = 50
 
 
 class Sketch(NamedTuple):

@@ -47,7 +47,7 @@ def submission(
     if form.is_template:
         action, entries = _fill_template(action, entries, form.charset)
     if (button.method or form.method) != "POST":
-        address = safe_url_string(action.partition("?")[0], quote_path=False)
+        address = safe_url_string(action.partition("?")[0])
         query = _urlencoded(entries, form.charset)
         return HttpRequest(f"{address}?{query}" if query or not form.is_template else address)
     content_type, body = _body(entries, button.enctype or form.enctype, form.charset)

@@ -147,6 +147,7 @@ def test_an_operator_joins_its_box(inside):
     )
     assert [option.value for option in title.operators] == ["1", "2"]
     assert interface.roles["o"] == "operator"
+    assert tuple(o for c in interface.form.controls for o in c.options) == title.operators
 
 
 def test_roles():

@@ -129,6 +129,7 @@ WRITES = {
     "upload": post("/search", "<input name=q><input type=file name=f>", "Search"),
     "payment": post("/search", "<input name=q><input name=cvv>", "Search"),
     "mail": "<form action='mailto:a@site.example'><input name=q><button>Search</button></form>",
+    "broken address": get("//site.example:x/search", "<input name=q>", "Search"),
     "unknown language": post("/x", "<input name=a>", "Ziqqa"),
     "chinese message": post("/gb.asp", "姓名 <input name=xm> 内容 <input name=nr>", "提交"),
     "russian call-back": get("/ok.php", "Имя <input name=a> Телефон <input name=b>", "Отправить"),

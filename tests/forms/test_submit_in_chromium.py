@@ -59,6 +59,7 @@ AWKWARD = {
     "post keeps the query": f"<form method=PoSt>{BOX}</form>",
     "query and fragment": f"<form action=' ../r?old=1#top '>{BOX}</form>",
     "action with odd letters": f"<form method=post action='/茶 x?k=茶'>{BOX}</form>",
+    "path with odd letters": f"<form action='/茶 x/./a%20b'>{BOX}</form>",
     "unknown method": f"<form action=r method=put enctype=odd>{BOX}</form>",
     "nothing to send": "<form action=r><input value=1></form>",
     "choices": """<form action=r><input type=checkbox name=a checked><input type=checkbox name=b>
