@@ -205,7 +205,7 @@ def _is_in_row(snippet: Snippet, cell: Element) -> bool:
 
 
 def _is_caption(snippet: Snippet) -> bool:
-    fits = len(snippet.text) <= _LONGEST_CAPTION or snippet.tag in _CAPTION_TAGS
+    fits = len(snippet.text) <= _LONGEST_CAPTION or snippet.tag in (*_CAPTION_TAGS, "legend")
     return fits and snippet.tag != "a" and _LETTER.search(snippet.text) is not None
 
 

@@ -23,6 +23,7 @@ _SORT = Lexicon("""
     sort* *sortby* orderby order_by ordering ordenar orden ordem ordina* tri trier classer
     reihenfolge rendez* řazení řadit sırala* сортир* упорядоч* 排序 並び 並べ替 정렬
 """)
+_YES = Lexicon("yes ja oui sí sim tak ano да 是 はい")
 _SORT_NAMES = frozenset({"order", "ord", "dir", "direction"})
 _SORT_CHOICES = Lexicon("""
     asc desc ascending descending relevan* newest oldest aufsteigend absteigend croissant
@@ -167,6 +168,8 @@ def _question(group: list[tuple[Control, Naming]]) -> Question:
             label = naming.caption
         elif control.type == "checkbox":
             kind = "boolean"
+            if _YES.is_all_of(label):
+                label = naming.caption or label
         return Question(control, naming, label, options, kind)
     if control.type in SELECT_TYPES:
         kind = "choice" if control.type == "select" else "multi_choice"

@@ -42,6 +42,7 @@ MONTHS = ["January", "February", "March"]
         "<fieldset><legend>Author</legend><input name=x></fieldset>",
         "<fieldset><legend>Author</legend><select name=x><option value=0>All</select></fieldset>",
         "<input type=checkbox name=c>New <input type=checkbox name=x>Author",
+        "Author: <input type=checkbox name=x> Yes",
         "Author: <input type=radio name=x value=1>Eco <input type=radio name=x value=2>Poe",
         "<script>var a</script>Author<input type=hidden name=h><input name=x>",
     ],
