@@ -51,7 +51,7 @@ class Robots:
                     await _read(copy, trip)
         if copy.problem:
             # Failing task after task would use up the queue while the site is unwell.
-            if trip.job.run.answers and trip.host_site == trip.job.site:
+            if trip.origin in trip.job.run.origins:
                 raise JobStopped(copy.problem)
             raise FetchFailed(copy.problem, url)
         if copy.rules is None:
@@ -70,7 +70,7 @@ async def _read(copy: _Copy, trip: Trip) -> None:
         response = await gate.follow(trip.job, request, trip.session, None, "robots")
     except FetchFailed as error:
         # A redirect that leads off the site, or nowhere, counts as a missing file.
-        if not str(error).startswith("it redirects"):
+        if not error.by_redirect:
             if isinstance(error, Refused):
                 error.url = trip.address.geturl()
                 raise

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 DEFAULT_STORE = "deepweb.db"
 
@@ -25,4 +25,17 @@ MaxRequestsOption = Annotated[
 ]
 SettingsOption = Annotated[
     list[str] | None, Option("--set", "-s", metavar="NAME=VALUE", help="A Scrapy setting.")
+]
+SeedsArgument = Annotated[
+    list[str] | None, Argument(metavar="[URL]...", help="The addresses of the sites.")
+]
+SeedsOption = Annotated[Path | None, Option("--seeds", help="A file with an address on each line.")]
+DepthOption = Annotated[
+    int | None, Option("--depth", min=0, help="How many links deep to look for forms. [default: 3]")
+]
+PagesOption = Annotated[
+    int | None, Option("--pages", min=1, help="The most pages to look at on a site. [default: 60]")
+]
+RedisOption = Annotated[
+    str | None, Option("--redis", envvar="REDIS_URL", help="The Redis that the workers share.")
 ]

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from scrapy.settings import BaseSettings
 
+from deepweb_spiders.crawl.frontiers import check_shared
 from deepweb_spiders.errors import InputError
-from deepweb_spiders.store.address import is_mongodb
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,4 @@ class Config:
             lease_seconds=number("DEEPWEB_LEASE_SECONDS", 1),
             outage_seconds=number("DEEPWEB_OUTAGE_SECONDS", 0),
             flush_seconds=number("DEEPWEB_FLUSH_SECONDS", 0.01),
-        )
-
-
-def check_shared(store: str) -> None:
-    if not is_mongodb(store):
-        raise InputError(
-            "REDIS_URL needs a store that all workers share: "
-            "set DEEPWEB_STORE to mongodb://host/database"
         )

@@ -7,9 +7,11 @@ from deepweb_spiders.page.page import Page
 
 
 class FetchFailed(DeepwebError):
-    def __init__(self, reason: str, url: str = "", page: Page | None = None) -> None:
+    def __init__(
+        self, reason: str, url: str = "", page: Page | None = None, *, by_redirect: bool = False
+    ) -> None:
         super().__init__(reason)
-        self.url = url
+        self.url, self.by_redirect = url, by_redirect
         self.page = page  # the error page of a 4xx or 5xx
         self.status = page.status if page else None
 
@@ -31,8 +33,12 @@ class ForbiddenByRobots(Refused):
 
 
 class JobStopped(BaseException):
-    """The job ends here and the task stays queued. Like a cancellation, it is not an `Exception`."""
+    """The job ends here and the task stays queued. Like a cancellation, it is no `Exception`."""
 
 
 class BudgetSpent(JobStopped):
+    pass
+
+
+class WorkerStopping(JobStopped):
     pass

@@ -10,6 +10,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from deepweb_spiders.crawl.chain import MiddlewareChain
 from deepweb_spiders.crawl.config import Config
 from deepweb_spiders.crawl.errors import (
     FetchFailed,
@@ -17,6 +18,7 @@ from deepweb_spiders.crawl.errors import (
     JobStopped,
     NotConnected,
     Refused,
+    WorkerStopping,
 )
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.redirects import redirected
@@ -34,9 +36,7 @@ _MAX_ORIGINS = 8
 class Gate:
     def __init__(self, crawler: Crawler, config: Config) -> None:
         self._engine, self._config = crawler.engine, config
-        # The downloader's own queue and slots are passed by: politeness does their work.
-        self._middlewares = self._engine.downloader.middleware.download_async
-        self._download = self._engine.downloader.handlers.download_request_async
+        self._chain = MiddlewareChain(crawler)
         defaults = crawler.settings.getdict("DEFAULT_REQUEST_HEADERS")
         self._headers = {"User-Agent": crawler.settings["USER_AGENT"], **defaults}
 
@@ -67,11 +67,13 @@ class Gate:
             except Refused as refusal:
                 if hops:
                     refusal.args = (f"it redirects to {refusal.url}: {refusal}",)
+                    refusal.by_redirect = True
                 raise
             if not (following := redirected(request, response)):
                 return response
             request = following
-        raise FetchFailed(f"it redirects more than {MAX_REDIRECTS} times", request.url)
+        reason = f"it redirects more than {MAX_REDIRECTS} times"
+        raise FetchFailed(reason, request.url, by_redirect=True)
 
     async def send(
         self,
@@ -125,22 +127,21 @@ class Gate:
     async def _exchange(self, request: Request, trip: Trip) -> Response:
         try:
             if not self._engine.running:
-                raise asyncio.CancelledError
-            response = await self._middlewares(self._download, request)
+                raise WorkerStopping
+            response = await self._chain(request)
         except Exception as error:
             # A closing engine cuts connections, which must not be held against the page.
             if not self._engine.running:
-                raise asyncio.CancelledError from None
+                raise WorkerStopping from None
             if isinstance(error, FetchFailed):
                 error.url = error.url or request.url
             raise
         finally:
             for callback in trip.when_over:
                 callback()
-        if not isinstance(response, Response):
-            raise FetchFailed("a downloader middleware answered with a request", request.url)
+        trip.job.run.answers += trip.purpose == "resource" and response.status < 300
         origins = trip.job.run.origins
-        is_own = trip.host_site == trip.job.site
+        is_own = trip.host_site == trip.job.site and trip.purpose != "robots"
         if is_own and trip.origin not in origins and len(origins) < _MAX_ORIGINS:
             origins.append(trip.origin)
         return response

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from deepweb_spiders.crawl.visit import Visit
 from deepweb_spiders.frontier.task import Task, link_task
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from deepweb_spiders.crawl.worker import Worker
     from deepweb_spiders.page.page import Page
     from deepweb_spiders.store.base import Store, Where, Write
+
+T = TypeVar("T")
 
 
 class JobHooks:
@@ -42,6 +44,10 @@ class JobHooks:
     ) -> Page:
         """Fetch through the gate, following redirects. Raises `FetchFailed`."""
         return await self.gate.fetch(job, request, session, retries)
+
+    async def read_store(self, read: Callable[[], T]) -> T:
+        """Read the store without holding up other jobs' downloads, waiting out any outage."""
+        return await self.worker.storing.call(read)
 
     def default_seeds(self) -> list[str]:
         """The seeds when the command gives none."""

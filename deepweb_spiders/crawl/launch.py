@@ -110,4 +110,8 @@ def _conclude(spider: JobHooks, outputs: Sequence[Path]) -> Outcome:
 
 
 def _cause(job: Job) -> str:
-    return job.run.reason if job.run.state is State.FAILED else f"{job.site}: {job.run.reason}"
+    reason = job.run.reason
+    if job.run.state is not State.FAILED:
+        return f"{job.site}: {reason}"
+    may_lack_tls = reason.startswith("https:") and ("refused" in reason or "speak TLS" in reason)
+    return f"{reason}; if the site has no HTTPS, begin with http://" if may_lack_tls else reason

@@ -23,7 +23,8 @@ def redirected(request: HttpRequest, response: Response) -> HttpRequest | None:
     if status in (301, 302, 303, 307, 308) and (location := response.headers.get(b"Location")):
         url = absolute(response.url, quote_from_bytes(location.strip(), _PRINTABLE))
         if url is None:
-            raise Refused("it redirects to something that is not a web address", response.url)
+            reason = "it redirects to something that is not a web address"
+            raise Refused(reason, response.url, by_redirect=True)
     elif status != 200 or not (url := _refresh_target(response)):
         return None
     headers = request.headers

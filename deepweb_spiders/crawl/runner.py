@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from deepweb_spiders.crawl.errors import BudgetSpent, FetchFailed, JobStopped
+from deepweb_spiders.crawl.errors import BudgetSpent, FetchFailed, JobStopped, WorkerStopping
 from deepweb_spiders.crawl.failures import failure_key
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.opening import Opening, open_claim
@@ -38,7 +38,7 @@ class JobRunner:
         self._spider, self._commits = worker.spider, worker.commits
         self.reserved = 0  # the frontier knows that requests may have come this far
         self.ending: tuple[State, str] | None = None
-        self.is_open = False
+        self.is_open = self._has_work = False
         self._backlog = Backlog()
         self._running: dict[asyncio.Task[None], Queued] = {}
         self._woken = asyncio.Event()
@@ -57,14 +57,16 @@ class JobRunner:
         self.job = Job(self._claim.site, opening.run, now)
         self.job.runner = self
         self.reserved = self._requests_saved = opening.run.requests
+        self._has_work = opening.has_work
         if not opening.has_work:
             self._commits.change(self).orders_read = self._claim.orders
-            return await self._release(opening.run.state, opening.run.reason)
+            await self._release(opening.run.state, opening.run.reason)
+            return
         try:
             await self._open(opening)
             await self._work()
         except JobStopped as stop:
-            self.end(State.STOPPED, str(stop))
+            self._stop_for(stop)
         except StoreUnavailable:
             # The spider's state may be half changed, so let it be rebuilt as after a crash.
             self.is_open, self.ending = False, (State.WAITING, "")
@@ -131,7 +133,9 @@ class JobRunner:
     def snapshot(self, change: Change, writes: list[Write]) -> int:
         """Put the job as it stands into a batch, and return how many requests that reserves."""
         run, name = self.job.run, self.worker.frontier.job_name
-        run.saved_at, run.reserved = self.job.clock(), run.requests
+        run.reserved = run.requests
+        if self._has_work:
+            run.saved_at = self.job.clock()
         if run.budget is not None and not change.release:
             ahead = max(_LEAST_RESERVATION, 2 * (run.requests - self._requests_saved))
             run.reserved = min(run.budget, max(self.reserved, run.requests + ahead))
@@ -230,12 +234,17 @@ class JobRunner:
         self._backlog.finish(self._running.pop(visiting))
         error = None if visiting.cancelled() else visiting.exception()
         if isinstance(error, JobStopped):
-            self.end(State.STOPPED, str(error))
+            self._stop_for(error)
         elif error:
             self._crash = error
         elif visiting.cancelled():
             self.ending = self.ending or (State.INTERRUPTED, "")
         self._woken.set()
+
+    def _stop_for(self, stop: JobStopped) -> None:
+        self.end(
+            State.INTERRUPTED if isinstance(stop, WorkerStopping) else State.STOPPED, str(stop)
+        )
 
     def _cancel_visits(self) -> None:
         for visiting in self._running:

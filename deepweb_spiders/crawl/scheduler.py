@@ -33,9 +33,10 @@ def checked_spider(crawler: Crawler) -> JobHooks:
 class Scheduler(BaseScheduler):
     def __init__(self, crawler: Crawler, frontier: Frontier) -> None:
         assert isinstance(crawler.spider, JobHooks)
-        self._crawler, self._frontier = crawler, frontier
+        self._crawler: Crawler = crawler
         crawler.spider.gate = Gate(crawler, crawler.spider.config)
-        crawler.spider.worker = self._worker = Worker(crawler, crawler.spider, frontier)
+        self._worker: Worker = Worker(crawler, crawler.spider, frontier)
+        crawler.spider.worker = self._worker
         self._working: asyncio.Task[None] | None = None
 
     @classmethod
@@ -62,7 +63,7 @@ class Scheduler(BaseScheduler):
         if self._working:
             await asyncio.wait([self._working])
             self._worker.error = self._working.exception()
-        self._frontier.close()
+        self._worker.frontier.close()
         tally, stats = self._worker.tally, self._crawler.stats
         stats.set_value("downloader/request_count", tally.requests)
         stats.set_value("item_scraped_count", tally.rows)

@@ -54,9 +54,12 @@ class Worker:
         self._began = time.monotonic()
 
     async def run(self) -> None:
+        began = self.frontier.now()
         try:
-            await self._order(self.spider.sites)
             while not self.is_stopping:
+                # Again after a lost lease, as Redis may have forgotten them. By their time, jobs
+                # that have begun since know these orders for old ones.
+                await self._order(self.spider.sites, began)
                 try:
                     return await self._serve()
                 except LeaseLost:
@@ -169,8 +172,10 @@ class Worker:
             self.lease.renew(0)
             self._woken.set()
 
-    async def _order(self, sites: Mapping[str, list[str]], pushed: Sequence[bytes] = ()) -> None:
-        now, budget = self.frontier.now(), self.config.max_requests
+    async def _order(
+        self, sites: Mapping[str, list[str]], now: float, pushed: Sequence[bytes] = ()
+    ) -> None:
+        budget = self.config.max_requests
         orders = {site: Order(now, seeds, budget).to_bytes() for site, seeds in sites.items()}
         await self.queueing.call(partial(self.frontier.submit, orders, pushed))
 
@@ -181,7 +186,7 @@ class Worker:
                 seeds.append(pushed_seed(entry))
             except InputError as error:
                 logger.warning("a pushed seed is skipped: %s", error)
-        await self._order(by_site(seeds), pushed)
+        await self._order(by_site(seeds), self.frontier.now(), pushed)
 
     def _report(self) -> dict[str, Any]:
         jobs = [runner.job for runner in self.runners.values() if runner.is_open]

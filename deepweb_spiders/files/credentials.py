@@ -45,7 +45,7 @@ def read_cookies(path: Path | str) -> list[Cookie]:
         if len(cells) < 6 or not re.fullmatch(r"-?[\d.]+", cells[4]):
             raise InputError(f"{place}: expected the seven columns of a cookies.txt file")
         domain, subdomains, folder, secure, expires, name, value = [*cells, ""][:7]
-        cookie = host_cookie(domain.lstrip("."), name, value)
+        cookie = _host_cookie(domain.lstrip("."), name, value)
         if subdomains.upper() == "TRUE":
             cookie.domain, cookie.domain_specified = f".{cookie.domain}", True
         cookie.path, cookie.secure = folder, secure.upper() == "TRUE"
@@ -54,10 +54,13 @@ def read_cookies(path: Path | str) -> list[Cookie]:
     return cookies
 
 
-def host_cookie(host: str, name: str, value: str) -> Cookie:
+def _host_cookie(host: str, name: str, value: str) -> Cookie:
     """A cookie for every path of one host, for as long as the session lasts."""
     return Cookie(
-        0, name, value, None, False, host, False, False, "/", True, False, None, True, None, None, {}
+        version=0, name=name, value=value, port=None, port_specified=False,
+        domain=host, domain_specified=False, domain_initial_dot=False,
+        path="/", path_specified=True, secure=False, expires=None, discard=True,
+        comment=None, comment_url=None, rest={},
     )  # fmt: skip
 
 

@@ -4,8 +4,8 @@ A frontier holds the jobs of one spider: for each site a record, a queue of task
 A worker joins, claims whole jobs, and keeps them for as long as it renews its lease. Only a job's
 owner changes it; anyone else leaves an order, which the next owner reads.
 
-Each claim and commit must follow the worker's last. So a worker whose lease was taken, and one whose
-frontier has forgotten its latest steps, both get `LeaseLost` and change nothing.
+Each claim and commit must follow the worker's last. So a worker whose lease was taken, and one
+whose frontier has forgotten its latest steps, both get `LeaseLost` and change nothing.
 """
 
 from __future__ import annotations

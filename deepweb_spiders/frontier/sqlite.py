@@ -68,7 +68,7 @@ class SqliteFrontier(Frontier):
         with self._writing() as db:
             db.executemany(
                 "INSERT INTO frontier_jobs (name, site, orders, open) VALUES (?, ?, ?, 1) "
-                "ON CONFLICT (name, site) DO UPDATE SET orders = orders || excluded.orders, open = 1",
+                "ON CONFLICT DO UPDATE SET orders = orders || excluded.orders, open = 1",
                 [(self.job_name, site, f"{order.decode()}\n") for site, order in orders.items()],
             )
             db.executemany("INSERT OR IGNORE INTO ordered VALUES (?)", [(s,) for s in orders])
@@ -87,7 +87,8 @@ class SqliteFrontier(Frontier):
                 if not self._is_alive(worker, expires):
                     self._remove(worker)
             unfinished, owned, held = db.execute(
-                f"SELECT count(*), count(owner), total(owner = ?) FROM frontier_jobs WHERE {_ORDERED}",
+                "SELECT count(*), count(owner), total(owner = ?) "
+                f"FROM frontier_jobs WHERE {_ORDERED}",
                 (self.worker, self.job_name),
             ).fetchone()
         return Survey(unfinished - owned, unfinished, {self.worker: int(held)})
@@ -95,9 +96,9 @@ class SqliteFrontier(Frontier):
     def claim(self, count: int) -> list[Claim]:
         with self._stepping() as db:
             rows = db.execute(
-                "UPDATE frontier_jobs SET owner = ? WHERE rowid IN (SELECT rowid FROM frontier_jobs "
-                f"WHERE {_ORDERED} AND owner IS NULL ORDER BY rowid LIMIT ?) "
-                "RETURNING site, record, orders",
+                "UPDATE frontier_jobs SET owner = ? WHERE rowid IN "
+                f"(SELECT rowid FROM frontier_jobs WHERE {_ORDERED} AND owner IS NULL "
+                "ORDER BY rowid LIMIT ?) RETURNING site, record, orders",
                 (self.worker, self.job_name, count),
             ).fetchall()
         return [Claim(site, record, orders.encode()) for site, record, orders in rows]

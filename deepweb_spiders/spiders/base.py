@@ -16,11 +16,11 @@ from deepweb_spiders.crawl.scheduler import Scheduler
 from deepweb_spiders.crawl.worker import NO_SEEDS
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.seeds import by_site, listed_seeds, read_seeds
+from deepweb_spiders.spiders.arguments import flag_argument
 from deepweb_spiders.store.base import Store
 from deepweb_spiders.store.open import open_store
 
 _REDIS_SCHEDULER = "deepweb_spiders.crawl.redis_scheduler.RedisScheduler"
-_ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class JobSpider(JobHooks, scrapy.Spider):
@@ -44,9 +44,7 @@ class JobSpider(JobHooks, scrapy.Spider):
         given = [start_urls] if isinstance(start_urls, str) else start_urls
         self.start_urls = [seed for text in given for seed in listed_seeds(text)]
         self.start_urls += read_seeds(seeds) if seeds else []
-        if str(wait).lower() not in _ANSWERS:
-            raise InputError(f"wait must be true or false, not {wait!r}")
-        self.waits = _ANSWERS[str(wait).lower()]
+        self.waits = flag_argument("wait", wait)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:

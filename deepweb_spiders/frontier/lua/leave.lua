@@ -1,0 +1,1 @@
+remove_workers({[worker] = true})
