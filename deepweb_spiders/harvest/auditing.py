@@ -31,7 +31,7 @@ def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 
             break
         query = replace(view, wildcard="")
         term = bound.get(harvest.box.name) if harvest.box else None
-        query = query.requiring(term) if term else query.binding(bound)
+        query = query.requiring(term) if isinstance(term, str) else query.binding(bound)
         result = yield from harvest.ask(query, "random sample", lambda r: r.pages >= _MOST_PAGES)
         if not view.groups:
             _learn(harvest, view, bound, result, known)
@@ -71,7 +71,10 @@ def _random_term(harvest: Harvest, box: Box) -> str | None:
 
 
 def _random_filters(harvest: Harvest) -> Bound:
-    random, filters = harvest.random, harvest.controls.filters
+    random = harvest.random
+    filters = [
+        knob for knob in harvest.controls.filters if harvest.informative.get(knob.name, True)
+    ]
     bound: dict[str, str | list[str]] = {}
     for knob in random.sample(filters, min(len(filters), random.choice((1, 2, 2)))):
         if not isinstance(knob, Axis):

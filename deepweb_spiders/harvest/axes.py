@@ -33,6 +33,10 @@ class Axis:
     closed: bool = False  # both ends count and no value lies between steps
 
     @property
+    def name(self) -> str:
+        return " ".join(self.between(None, None))
+
+    @property
     def coarse(self) -> bool:
         return bool(self.stops or _FEW_VALUES.search(self.label))
 

@@ -52,10 +52,10 @@ class TermChooser:
             share = 0.5 if not cap else 0.3 if self.exhausted else 0.03
             terms = self._union(vocabulary.commonest(), share)
             return Pick("split", terms, self._exclusions(terms, 0.8 if cap else 0.95))
-        best = list(islice(vocabulary.commonest(), 1))
-        universal = bool(best) and vocabulary.share(best[0]) > _NEAR_UNIVERSAL
-        if excludes or (universal and harvest.controls.axes and self._box is harvest.box):
-            return Pick("split", best, self._exclusions(best, 0.8) if excludes else [])
+        if excludes or (harvest.controls.axes and self._box is harvest.box):
+            best = list(islice(vocabulary.commonest(), 1))
+            if excludes or any(vocabulary.share(term) > _NEAR_UNIVERSAL for term in best):
+                return Pick("split", best, self._exclusions(best, 0.8) if excludes else [])
         promising = vocabulary.promising(harvest.apparent_size, limits.page_size, cap or 1e9)
         if syntax.either is None:
             return Pick("fill", list(islice(promising, 1)), [])

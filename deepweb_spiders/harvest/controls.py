@@ -38,6 +38,10 @@ class Choice:
     options: tuple[Bound, ...]
     neutral: Bound | None  # the setting that hides nothing, where there is one
 
+    @property
+    def name(self) -> str:
+        return " ".join(self.options[0])
+
 
 class Controls:
     def __init__(self, interface: Interface) -> None:

@@ -27,6 +27,11 @@ class Step:
     words: Sequence[str] = ()
     labelled: dict[str, str] = field(default_factory=dict)  # what was asked, by attribute label
 
+    @property
+    def is_probe(self) -> bool:
+        """Probes try what an engine may well reject, so their errors are no failures."""
+        return self.purpose == "no results" or self.purpose.endswith("probe")
+
 
 @dataclass
 class Answer:

@@ -26,6 +26,7 @@ from deepweb_spiders.harvest.state import Harvest
 _AUDIT_EVERY = 25  # requests
 _FINAL_AUDITS = 10
 _SAMPLE_PAGES = 4
+_NEW_FOREGONE = 25  # what other queries would have found meanwhile, before a dry one is dropped
 _MOST_FALSE_ENDINGS = 3
 # A harvest is done when its last stretch of requests, and then random queries, add less than this.
 _NEGLIGIBLE = 0.001
@@ -68,7 +69,7 @@ class _Keywords:
         turns = (f"{self.name} {turn}" for turn in count())
         while True:
             turn = next(turns)
-            pick = Pick(*ledger.decide(f"terms {turn}", lambda: tuple(self.chooser.choose())))
+            pick = Pick._make(ledger.decide(f"terms {turn}", lambda: list(self.chooser.choose())))
             if pick.terms:
                 yield from self._send(pick, turn)
             if not pick.terms or ledger.decide(f"dry {turn}", partial(self._has_run_dry, pick)):
@@ -106,7 +107,9 @@ class _Keywords:
         )
         self.spent += cost
         self.stretch.append(_Yield(cost, max(result.hits - len(pick.terms), 0), new))
-        self.usual_yield += (new / cost - self.usual_yield) * (0.2 if self.spent > cost else 1)
+        self.usual_yield += (new / cost - self.usual_yield) * min(
+            1, cost / 20 if self.spent > cost else 1
+        )
 
     def _test_for_cap(self, query: Query, result: Result) -> Plan[None]:
         """A list was capped if a narrower query finds a record that it lacked."""
@@ -167,10 +170,9 @@ class _Keywords:
         few_held = known_before < 25 * self.limits.page_size and result.hits <= known_before
         if pick.aim == "widest" or few_held or (result.total or 0) > 1.2 * self.ledger.known:
             return False
-        last = result.recent_new
-        if pick.aim == "split":
-            return len(last) > 3 and not any(last) and result.pages > 2 * _SAMPLE_PAGES + result.new
-        return len(last) > 2 and sum(last) / len(last) <= self.usual_yield / 3
+        # A long query never repeats itself, so it is worth more than its pages seem to pay.
+        patience = _NEW_FOREGONE / max(self.usual_yield, 1e-9)
+        return result.dry_pages >= max(3, min(patience, max(self.spent * _STRETCH_SHARE, 20)))
 
     def _has_run_dry(self, pick: Pick) -> bool:
         # A union that excludes what is exhausted searches nearly all that is left.

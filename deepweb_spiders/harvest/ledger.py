@@ -17,6 +17,7 @@ from deepweb_spiders.records.model import Record
 T = TypeVar("T")
 
 SAMPLE_SIZE = 100
+_BEFORE_RESUMING = -1
 # Unstable ranking can fill a page with repeats, so one such page does not end a query.
 _MOST_PAGES_OF_REPEATS = 3
 
@@ -36,7 +37,7 @@ class Result:
     pages: int = 0
     hits: int = 0  # distinct records
     new: int = 0
-    recent_new: list[int] = field(default_factory=list)  # on each of the last pages
+    dry_pages: int = 0  # at its end, with no new record
     total: int | None = None
     exact: bool = False
     sample: list[str] = field(default_factory=list)  # the identities of the first hits
@@ -71,15 +72,16 @@ class Ledger:
         self._page_starts: list[list[str]] = []
         self._pages_of_repeats = 0
 
-    def restore(self, results: Iterable[Result], sightings: Iterable[tuple[str, str]]) -> None:
-        """Take back stored queries, and each record's identity with the key of its last query."""
+    def restore(self, results: Iterable[Result]) -> None:
         for result in results:
             self.results[result.key] = result
             self._decisions.update(result.decisions)
             self._serial = max(self._serial, result.serial)
             self.requests += result.requests
-        for identity, key in sightings:
-            self._seen_by[hash(identity)] = self.results[key].serial if key in self.results else 0
+
+    def hold(self, identity: str) -> None:
+        """Count a record that the store holds already."""
+        self._seen_by.setdefault(hash(identity), _BEFORE_RESUMING)
 
     @property
     def known(self) -> int:
@@ -89,7 +91,8 @@ class Ledger:
         return hash(identity) in self._seen_by
 
     def seen_after(self, result: Result, identity: str) -> bool:
-        return self._seen_by.get(hash(identity), 0) > result.serial
+        seen_by = self._seen_by.get(hash(identity), 0)
+        return seen_by > result.serial or seen_by == _BEFORE_RESUMING
 
     def decide(self, name: str, choose: Callable[[], T]) -> T:
         """Make a decision once. It is stored as JSON, so tuples come back as lists."""
@@ -104,7 +107,7 @@ class Ledger:
         self._serial += 1
         self.results[result.key] = result
         result.serial, result.state, result.sample = self._serial, "open", []
-        result.pages = result.hits = 0
+        result.pages = result.hits = result.dry_pages = 0
         self._page_starts = []
 
     def enter(self, result: Result, answer: Answer, may_repeat: bool = False) -> list[Record]:
@@ -123,7 +126,7 @@ class Ledger:
         self.count_request(result)
         result.pages += 1
         result.new += len(new)
-        result.recent_new = [*result.recent_new[-3:], len(new)]
+        result.dry_pages = 0 if new else result.dry_pages + 1
         result.bookmark = answer.bookmark
         if answer.total is not None and (answer.records or result.pages == 1):
             result.total, result.exact = answer.total, answer.exact

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.harvest.controls import Controls
@@ -11,8 +11,9 @@ from deepweb_spiders.harvest.exchange import Answer, Plan, Step
 from deepweb_spiders.harvest.ledger import Ledger, Result
 from deepweb_spiders.harvest.listings import Listing, cheapest_listing
 from deepweb_spiders.harvest.probing import Contact, make_contact
+from deepweb_spiders.harvest.query import Bound
 from deepweb_spiders.harvest.state import Harvest
-from deepweb_spiders.harvest.updating import fetch_newest, repeat_queries
+from deepweb_spiders.harvest.updating import Stored, fetch_newest, prove_gone
 from deepweb_spiders.harvest.views import harvest_source
 from deepweb_spiders.records.model import Record
 
@@ -29,7 +30,7 @@ class Planner:
         self.step: Step | None = None
         self.contact: Contact | None = None
         self.stop_reason = ""
-        self.proved_whole: list[str] = []  # earlier queries whose missing records are gone
+        self.is_complete = False  # whether the harvest ran until nothing was left
         self._plan: Plan[None] | None = None
         self._target: float | None = None
 
@@ -41,12 +42,16 @@ class Planner:
         self._target = target
         self._start(self._harvest(listings))
 
-    def harvest_new(self, earlier: Iterable[Result]) -> None:
-        """Fetch what a ledger that holds the earlier passes' records lacks."""
+    def harvest_new(self, earlier: Sequence[Bound]) -> None:
+        """Fetch what is new to a ledger that holds the records of earlier passes.
+
+        `earlier` are the queries that found them. `stop_reason` stays empty if there is no way.
+        """
         self._start(self._harvest_new(earlier))
 
-    def recheck(self, earlier: Iterable[Result]) -> None:
-        self._start(self._recheck(earlier))
+    def recheck(self, missing: Sequence[Stored], present: Sequence[Stored]) -> None:
+        """Put the identities of those missing records that are gone into `state.gone`."""
+        self._start(prove_gone(self.state, missing, present))
 
     def answer(self, answer: Answer) -> tuple[Result, list[Record]]:
         """Take the page that `step` asked for. Return its query, and its new records."""
@@ -89,21 +94,16 @@ class Planner:
     def _harvest(self, listings: Sequence[Listing]) -> Plan[None]:
         assert self.contact is not None
         listing = yield from cheapest_listing(self.state, self.contact, listings)
-        done = yield from harvest_source(self.state, self.contact, listing)
+        self.is_complete = yield from harvest_source(self.state, self.contact, listing)
+        self._target = None
         if self.state.evidence.exhausted:
             self.stop_reason = "every record that the site lists was read"
-        elif done:
+        elif self.is_complete:
             self.stop_reason = "further queries, and random ones, found next to nothing new"
         else:
             self.stop_reason = "no query is left to try, but some records may be out of reach"
 
-    def _harvest_new(self, earlier: Iterable[Result]) -> Plan[None]:
+    def _harvest_new(self, earlier: Sequence[Bound]) -> Plan[None]:
         assert self.contact is not None
-        if (yield from fetch_newest(self.state, self.contact.lists_all, earlier)):
+        if (yield from fetch_newest(self.state, self.contact, earlier)):
             self.stop_reason = "the newest records were read, back to those already held"
-        else:
-            self.stop_reason = ""
-
-    def _recheck(self, earlier: Iterable[Result]) -> Plan[None]:
-        self._target = None
-        self.proved_whole = yield from repeat_queries(self.state, earlier)

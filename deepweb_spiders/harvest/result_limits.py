@@ -14,6 +14,9 @@ class ResultLimits:
         self.page_size = 1
         self.cap: int | None = None
         self.refuses_broad = False
+        self.assumes_caps = (
+            False  # take any list that may be capped for capped, until one is longer
+        )
         self._largest: Result | None = None
         self._equal_largest = 0
         self._true_totals = self._false_totals = 0
@@ -42,6 +45,8 @@ class ResultLimits:
             self.cap = None
         if result.state != "complete" or not result.hits:
             return
+        if self.assumes_caps and self.may_be_capped(result):
+            self.cap = result.hits
         if result.hits > self.largest:
             self._largest, self._equal_largest = result, 0
         elif self._largest and result.hits == self.largest and result.hits >= _LEAST_CAP:

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from heapq import nlargest
+from itertools import chain, islice
 
 from deepweb_spiders.harvest.axes import Axis
 from deepweb_spiders.harvest.controls import Choice
@@ -22,6 +23,7 @@ Filters = Sequence[Axis | Choice]
 _MOST_SPLITS = 2  # of one query, when the parts of the first lose records
 _MOST_DEPTH = 40
 _MOST_GROUP = 8
+_RECORDS_SAMPLED, _CANDIDATES = 50, 80
 # Result pages show only part of a record, so a term holds more records than it seems to.
 _VISIBLE_HALF = 0.4
 
@@ -38,7 +40,7 @@ def split(
     harvest: Harvest, query: Query, result: Result, filters: Filters, depth: int = 0
 ) -> Plan[bool]:
     splits = 0
-    for knob in sorted(filters, key=lambda knob: _name(knob) in harvest.leaky):
+    for knob in sorted(filters, key=lambda knob: knob.name in harvest.leaky):
         if splits == _MOST_SPLITS or not (yield from _works(harvest, query, result, knob)):
             continue
         others = [other for other in filters if other is not knob]
@@ -49,22 +51,18 @@ def split(
             whole = True
             for option in knob.options:
                 whole &= yield from drain(harvest, query.binding(option), others, depth)
-        if not whole or not _lost_records(harvest, result, _name(knob)):
+        if not whole or not _lost_records(harvest, result, knob.name):
             return whole
-        harvest.leaky.add(_name(knob))  # such as a price range, where some records have no price
+        harvest.leaky.add(knob.name)  # such as a price range, where some records have no price
         splits += 1
     if (yield from _split_on_terms(harvest, query, result, depth)):
         return True
     return (yield from _see_both_ends(harvest, query))
 
 
-def _name(knob: Axis | Choice) -> str:
-    return " ".join(knob.between(None, None) if isinstance(knob, Axis) else knob.options[0])
-
-
 def _works(harvest: Harvest, query: Query, result: Result, knob: Axis | Choice) -> Plan[bool]:
     """Whether a filter changes what comes back. That is tested once."""
-    name = _name(knob)
+    name = knob.name
     if name not in harvest.informative:
         if isinstance(knob, Axis):
             harvest.informative[name] = yield from axis_works(harvest, query, knob, result)
@@ -127,22 +125,24 @@ def _dividing_terms(harvest: Harvest, query: Query, result: Result) -> list[str]
     """Terms that together hold about half of a query's records."""
     assert harvest.box
     vocabulary = harvest.findings.vocabulary(harvest.box)
-    records = [harvest.findings.terms(r.fields, harvest.box) for r in harvest.shown_by(result)]
+    shown = harvest.shown_by(result)[:_RECORDS_SAMPLED]
+    records = [harvest.findings.terms(r.fields, harvest.box) for r in shown]
     required = (group[0] for group in query.groups if len(group) == 1)
     barred = {*required, *query.excluded, *harvest.undividing}
     if not records:  # a refused query shows none
         return list(islice((term for term in vocabulary.commonest() if term not in barred), 1))
-    wanted = room = _VISIBLE_HALF * len(records)
+    counts = Counter(chain.from_iterable(records))
+    wanted, most = _VISIBLE_HALF * len(records), _MOST_GROUP if harvest.syntax.brackets else 1
     chosen: list[str] = []
-    while len(chosen) < (_MOST_GROUP if harvest.syntax.brackets else 1) and room > wanted / 5:
-        counts = Counter(term for terms in records for term in terms - barred)
-        fitting = sorted((-n, term) for term, n in counts.items() if n <= room * 1.5)
-        term = next((term for _, term in fitting if vocabulary.is_usable(term)), None)
-        if term is None:
-            break
-        chosen.append(term)
-        room -= counts[term]
-        records = [terms for terms in records if term not in terms]
+    left = records
+    for term in nlargest(_CANDIDATES, counts.keys() - barred, key=lambda t: (counts[t], t)):
+        lacking = [terms for terms in left if term not in terms]
+        held = len(records) - len(lacking)
+        if len(lacking) < len(left) and held <= 1.5 * wanted and vocabulary.is_usable(term):
+            chosen.append(term)
+            left = lacking
+            if len(chosen) == most or held >= 0.8 * wanted:
+                break
     return chosen
 
 
@@ -153,12 +153,15 @@ def _see_both_ends(harvest: Harvest, query: Query) -> Plan[bool]:
     orders = [query.binding(bound) for _, bound in harvest.controls.sorts]
     orders += [replace(query, sort_link=label) for label in links]
     result = yield from harvest.ask(query, "harvest")
-    found, dry = result.new, 0
+    found, dry = result.hits, 0
     for order in orders if result.hits else ():
-        if result.total and result.exact and result.hits < result.total <= found:
-            return True
         other = yield from harvest.ask(order, "another order")
         found, dry = found + other.new, 0 if other.new else dry + 1
+        held = (
+            harvest.ledger.known if not (query.bound or query.groups or query.excluded) else found
+        )
+        if result.exact and harvest.limits.falls_short(result) and held >= (result.total or 0):
+            return True
         if dry == 3:
             break
     return False

@@ -41,6 +41,7 @@ class Harvest:
         self.informative: dict[str, bool] = {}  # whether each filter changes what comes back
         self.leaky: set[str] = set()  # filters whose parts lose records
         self.undividing: set[str] = set()  # terms that split nothing
+        self.gone: list[str] = []  # identities of stored records that the site no longer has
         self.view = Query()  # the settings of forced choices that are being harvested
         self._hits_per_share: deque[float] = deque(maxlen=15)
         # What the last answer did, for whoever stores it.

@@ -125,12 +125,7 @@ class _Sweep:
     def _narrowest(self, low: int, high: int | None, part: Result) -> Plan[bool]:
         """One step overflows: its two ends may hold it all, or finer steps, or another filter."""
         axis, ledger = self.axis, self.harvest.ledger
-        if (
-            axis.closed
-            or axis.spaced
-            or high is None
-            or f"ends {axis.label}" in self.harvest.proved
-        ):
+        if axis.closed or axis.spaced or high is None or f"ends {axis.name}" in self.harvest.proved:
             return (yield from self.otherwise(self._part(low, high), part))
         ends = [(yield from self._ask(low, low)), (yield from self._ask(high, high))]
         crowded = [end for end in ends if self.limits.overflows(end)]
@@ -148,13 +143,13 @@ class _Sweep:
         if axis.step == HUNDREDTHS and not (axis.is_date or axis.stops):
             axis.step = 1
             return True
-        self.harvest.proved.add(f"ends {axis.label}")
+        self.harvest.proved.add(f"ends {axis.name}")
         return (yield from self.otherwise(self._part(low, high), part))
 
     def _learn_spacing(self, part: Result, low: int, high: int) -> None:
         """Prices are often all multiples of 50 or 100, as the column of this range will show."""
         harvest, axis = self.harvest, self.axis
-        probe = f"spacing {axis.label}"
+        probe = f"spacing {axis.name}"
         if axis.is_date or axis.stops or part.hits < 5 or probe in harvest.proved:
             return
         harvest.proved.add(probe)

@@ -92,7 +92,12 @@ def _list_all(harvest: Harvest, everything: Query) -> Plan[bool]:
     if result.hits or result.state == "refused":
         whole = yield from drain(harvest, everything, filters)
     else:
+        # No list has shown whether there is a cap, so the parts are trusted less.
+        limits.assumes_caps = True
         whole = bool(filters) and (yield from split(harvest, everything, result, filters))
+        if limits.cap:  # parts that were read before it showed are looked at again
+            whole = yield from split(harvest, everything, result, filters)
+        limits.assumes_caps = False
     if result.hits and result.ended and not limits.overflows(result):
         # Any new record shows a silent cap; so does a total that the list did not reach.
         name = f"whole {result.key}"

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from deepweb_spiders.harvest.terms import COMMON_WORDS, shape_of
 
 _MOST_TERMS = 200_000
+_SHORTLIST = 8000
 # The newest records were the hardest to find, so they are most like those still missing.
 _RECENT_RECORDS = 200
-_PRIOR_WEIGHT = 20
+_PRIOR_WEIGHT = 1000  # in records: how far the frequencies of all outweigh those of the newest
 # A term seen once may belong to that record alone.
 _DISCOUNT = 0.8
 _STOP_WORDS = frozenset(COMMON_WORDS["latin"][:5]) | frozenset(
@@ -34,6 +35,8 @@ class Vocabulary:
         self._recent: deque[list[int]] = deque(maxlen=_RECENT_RECORDS)
         self._recent_frequency = np.zeros(_MOST_TERMS, np.int32)
         self._dead: Counter[tuple[str, int]] = Counter()
+        self._listed: NDArray[np.intp] = np.zeros(0, np.intp)
+        self._listed_at = 0
         self._tried_alone: set[str] = set()
         self._alive: set[tuple[str, int]] = set()
 
@@ -87,26 +90,35 @@ class Vocabulary:
         -log(1 - p) for each page that it costs. That prefers one near-universal term to many
         small ones, whose results would overlap.
         """
-        numbers = np.flatnonzero(self._recent_frequency[: len(self._terms)] > 0)
-        numbers = numbers[~self._spent[numbers]]
+        numbers = self._shortlist()
         share = self._frequency[numbers] / max(self.records, 1)
-        seen_lately = self._recent_frequency[numbers] - _DISCOUNT
+        seen_lately = np.maximum(self._recent_frequency[numbers] - _DISCOUNT, 0)
         missing = (seen_lately + _PRIOR_WEIGHT * share) / (len(self._recent) + _PRIOR_WEIGHT + 1)
         hits = share * size
         # Past a cap, the ranking shows much the same records to every query.
         shown = np.minimum(1.0, cap / hits) ** 2
         pages = np.maximum(np.minimum(hits, cap) / page_size + 0.5, 1.0)
-        yield from self._ranked(numbers, -np.log1p(-missing * shown) / pages)
-        rest = np.flatnonzero(~self._spent[: len(self._terms)])
-        rest = rest[self._recent_frequency[rest] == 0]
-        frequency = self._frequency[rest]
-        yield from self._ranked(rest, frequency / (1 + frequency * size / self.records / cap) ** 2)
+        return self._ranked(numbers, -np.log1p(-missing * shown) / pages)
 
     def commonest(self) -> Iterator[str]:
         """Unspent terms, most frequent first, counting the newest records twice."""
-        numbers = np.flatnonzero(~self._spent[: len(self._terms)])
+        numbers = self._shortlist()
         lately = self._recent_frequency[numbers] / max(len(self._recent), 1)
         return self._ranked(numbers, self._frequency[numbers] / max(self.records, 1) + lately)
+
+    def _shortlist(self) -> NDArray[np.intp]:
+        """The unspent terms worth ranking: all of a small vocabulary, the likeliest of a large."""
+        count = len(self._terms)
+        if count <= _SHORTLIST:
+            return np.flatnonzero(~self._spent[:count])
+        listed = self._listed[~self._spent[self._listed]]
+        if len(listed) < 0.95 * len(self._listed) or self.records > 1.02 * self._listed_at:
+            unspent = np.flatnonzero(~self._spent[:count])
+            weight = self._frequency[unspent] + self._recent_frequency[unspent] * 2
+            keep = np.argpartition(-weight, min(_SHORTLIST, len(unspent)) - 1)[:_SHORTLIST]
+            self._listed, self._listed_at = unspent[keep], self.records
+            return self._listed
+        return listed
 
     def at_random(self, share: float, random: Random) -> str | None:
         """A term that somewhat less than this share of the records hold, unspent if any is."""
@@ -114,7 +126,7 @@ class Vocabulary:
         unspent = ~self._spent[: len(self._terms)]
         most = max(share * self.records, 2)
         bands = [(most / 3, most), (most / 12, most * 2), (0, self.records)]
-        for allowed, (low, high) in product((unspent, True), bands):
+        for allowed, (low, high) in product((unspent, np.ones_like(unspent)), bands):
             numbers = np.flatnonzero(allowed & (frequency > low) & (frequency <= high))
             for _ in range(20 if len(numbers) else 0):
                 term = self._terms[int(numbers[random.randrange(len(numbers))])]

@@ -36,12 +36,18 @@ def absolute(base: str, reference: str) -> str | None:
 def canonical(url: str) -> str:
     """One spelling for comparing addresses, free of session ids and tracking parameters."""
     try:
-        scheme, host, path, query, _ = urlsplit(url)
+        scheme, host, path, query, _ = urlsplit(without_session(url.partition("#")[0]))
         host = host.lower().removesuffix(_DEFAULT_PORTS.get(scheme, ""))
-        kept = "&".join(p for p in query.split("&") if not _NOISE_PARAMETER.fullmatch(p))
-        return canonicalize_url(urlunsplit((scheme, host, _PATH_SESSION.sub("", path), kept, "")))
+        return canonicalize_url(urlunsplit((scheme, host, path, query, "")))
     except ValueError:
         return url
+
+
+def without_session(url: str) -> str:
+    """An address as it is, less its session id and tracking parameters."""
+    place, mark, query = url.partition("?")
+    kept = "&".join(pair for pair in query.split("&") if not _NOISE_PARAMETER.fullmatch(pair))
+    return _PATH_SESSION.sub("", place) + (mark + kept if kept else "")
 
 
 def seed_address(typed: str) -> str:

@@ -91,7 +91,7 @@ CONTROLS = {
 
 @dataclass
 class Engine:
-    items: list[Item]
+    items: list[Item] = field(repr=False)
     controls: tuple[str, ...] = ("q",)
     operators: tuple[str, ...] = ()  # OR, NOT, -, * and "substring"
     any_word: bool = False  # whether a space means OR
@@ -265,15 +265,15 @@ class Run:
 
     engine: Engine
     planner: Planner
-    found: dict = field(default_factory=dict)  # identity to the record and its last query
+    found: dict = field(default_factory=dict)  # by identity
     curve: list = field(default_factory=list)
 
     def drive(self, budget=100_000):
         planner = self.planner
         while planner.step and self.engine.requests < budget:
             answer = self.engine.search(planner.step.values, planner.step.page)
-            result, _ = planner.answer(answer)
-            self.found.update((record.identity, (record, result.key)) for record in answer.records)
+            planner.answer(answer)
+            self.found.update((record.identity, record) for record in answer.records)
             self.curve.append(len(self.found))
         return self
 
