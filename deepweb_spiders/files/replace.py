@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from deepweb_spiders.errors import InputError
+from deepweb_spiders.store.sqlite_file import is_store
 
 
 @contextmanager
@@ -38,6 +39,8 @@ def _draft(path: Path) -> Iterator[Path]:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             cause = "read-only" if target.is_file() else "a folder or a device"
             raise InputError(f"cannot write {path}: it is {cause}")
+        if is_store(target):
+            raise InputError(f"cannot write {path}: it is a deepweb store")
         if not target.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
         draft.touch(exist_ok=False)

@@ -7,8 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from deepweb_spiders.store.conditions import Condition, conditions, holds_words, sort_keys
-from deepweb_spiders.store.schema import SEARCHED_PATH, checked_name, write_rank
+from deepweb_spiders.store.conditions import (
+    RECORD_SEARCH,
+    Condition,
+    conditions,
+    holds_words,
+    sort_keys,
+)
+from deepweb_spiders.store.schema import checked_name, write_rank
 
 # JSON values and datetimes (aware, UTC), with the key under "_id".
 Document: TypeAlias = dict[str, Any]
@@ -130,6 +136,6 @@ class Store(ABC):
 def _tests(collection: str, where: Where | None, search: str) -> tuple[list[Condition], list[str]]:
     """What the database can test, and the search words that are left to look for."""
     tests, words = conditions(where or {}), search.split()
-    if searched := SEARCHED_PATH.get(checked_name(collection)):
-        return tests + [Condition(searched, "$contains", word) for word in words], []
+    if checked_name(collection) == "records":
+        return tests + [Condition("text", RECORD_SEARCH, word) for word in words], []
     return tests, words

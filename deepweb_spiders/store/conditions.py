@@ -13,6 +13,8 @@ from deepweb_spiders.store.documents import path_keys, storable
 from deepweb_spiders.store.schema import INDEXES
 
 OPERATORS = frozenset("$eq $ne $gt $gte $lt $lte $in $exists $contains $not".split())
+# A word in a record's text or, if its detail page has added columns, in any of its fields.
+RECORD_SEARCH = "$search"
 # MongoDB's order of types. Values compare only with others of their own kind.
 NULL, NUMBER, TEXT, OBJECT, ARRAY, BOOLEAN, DATE = range(7)
 

@@ -7,15 +7,14 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from bson.errors import InvalidDocument
 from pymongo import UpdateOne
-from pymongo.errors import BulkWriteError
+from pymongo.errors import BulkWriteError, DocumentTooLarge
 
-from deepweb_spiders.errors import StoreError
+from deepweb_spiders.errors import LimitError, StoreError
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.address import without_secrets
 from deepweb_spiders.store.base import Batch, Document, Store, Write
-from deepweb_spiders.store.conditions import Condition, leading_index, text_pattern
+from deepweb_spiders.store.conditions import RECORD_SEARCH, Condition, leading_index, text_pattern
 from deepweb_spiders.store.documents import new_document, original_key, path_keys, storable
 from deepweb_spiders.store.mongo_server import connect, store_errors
 from deepweb_spiders.store.schema import (
@@ -90,10 +89,8 @@ class MongoStore(Store):
                 try:
                     while part := dict(islice(remaining, _KEYS_PER_LOOKUP)):
                         self._upsert(collection, part)
-                except InvalidDocument as error:
-                    raise StoreError(
-                        f"MongoDB cannot hold one of the {collection}: {error}"
-                    ) from None
+                except DocumentTooLarge:
+                    raise LimitError(f"one of the {collection} is past MongoDB's 16 MB") from None
 
     def _ensure_indexes(self, collection: str) -> None:
         if collection not in self._indexed:
@@ -184,7 +181,23 @@ def _clause(path: str, operator: str, operand: Any) -> dict[str, Any]:
         return {"$nor": [_filter(operand)]}
     if operator == "$contains":
         return {path: {"$regex": text_pattern(operand)}}
+    if operator == RECORD_SEARCH:
+        pattern = text_pattern(operand)
+        in_details = {"detail_columns": {"$exists": True}, "$expr": _any_field_matches(pattern)}
+        return {"$or": [{path: {"$regex": pattern}}, in_details]}
     return {path: {operator: operand}}
+
+
+def _any_field_matches(pattern: str) -> dict[str, Any]:
+    as_list = {"$cond": [{"$isArray": "$$this.v"}, "$$this.v", ["$$this.v"]]}
+    cells = {
+        "input": {"$objectToArray": {"$ifNull": ["$fields", {}]}},
+        "initialValue": [],
+        "in": {"$concatArrays": ["$$value", as_list]},
+    }
+    text = {"$convert": {"input": "$$this", "to": "string", "onError": None}}
+    matches = {"$regexMatch": {"input": text, "regex": {"$literal": pattern}}}
+    return {"$anyElementTrue": [{"$map": {"input": {"$reduce": cells}, "in": matches}}]}
 
 
 def _restored(value: Any) -> Any:

@@ -10,12 +10,14 @@ from typing import Any
 from pymongo import MongoClient, errors
 from pymongo.database import Database
 
-from deepweb_spiders.errors import InputError, StoreError, StoreUnavailable
+from deepweb_spiders.errors import InputError, LimitError, StoreError, StoreUnavailable
 from deepweb_spiders.store.address import without_secrets
 from deepweb_spiders.store.base import Document
 
 DEFAULT_DATABASE = "deepweb"
 _NOT_ALLOWED = {13, 18}
+_TOO_LARGE = {10334, 17419, 17420}
+_BAD_VALUE = 2
 _DISK_FULL = {14031}
 # Shutting down, stepping down, or interrupted by either.
 _PASSING = {6, 7, 43, 89, 91, 189, 262, 9001, 10107, 11600, 11602, 13435, 13436}
@@ -52,6 +54,8 @@ def store_errors(name: str) -> Iterator[None]:
             raise StoreError(f"MongoDB at {name} refused this user name and password") from None
         if "parallel arrays" in str(message):
             raise InputError("MongoDB cannot sort by two columns that both hold lists") from None
+        if code in _TOO_LARGE or (code == _BAD_VALUE and "too large" in str(message)):
+            raise LimitError("a document would be past MongoDB's 16 MB") from None
         if code in _DISK_FULL:
             raise StoreError(f"the disk of MongoDB at {name} is full") from None
         raise StoreError(f"MongoDB at {name} failed: {message}".splitlines()[0]) from None

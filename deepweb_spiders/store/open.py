@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from pathlib import Path
 
@@ -9,6 +10,10 @@ from deepweb_spiders.errors import InputError, StoreError
 from deepweb_spiders.store.address import is_mongodb, without_secrets
 from deepweb_spiders.store.base import Store
 from deepweb_spiders.store.sqlite import SqliteStore
+
+
+def default_address() -> str:
+    return os.environ.get("DEEPWEB_STORE") or "deepweb.db"
 
 
 def open_store(address: str | Path, *, create: bool = True) -> Store:

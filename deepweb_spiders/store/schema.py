@@ -28,9 +28,6 @@ INDEXES: dict[str, tuple[str, ...]] = {
 }
 MAX_SORT_INDEXES = 6
 
-# Where one field holds all of a document's text, the database searches that field itself.
-SEARCHED_PATH = {"records": "text"}
-
 _NAME = re.compile(r"(?!sqlite_|frontier_)[a-z][a-z0-9_]{0,63}")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from deepweb_spiders.errors import StoreError, StoreUnavailable
@@ -30,6 +30,15 @@ def connect(path: Path) -> sqlite3.Connection:
             connection.close()
             raise
     return connection
+
+
+def is_store(path: Path) -> bool:
+    """Asked of SQLite: closing a file that we opened ourselves would drop its locks on it."""
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as other:
+            return bool(other.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    except sqlite3.Error:
+        return False
 
 
 def _claim(connection: sqlite3.Connection, path: Path) -> None:

@@ -12,6 +12,7 @@ from deepweb_spiders.store.conditions import (
     NULL,
     NUMBER,
     OBJECT,
+    RECORD_SEARCH,
     TEXT,
     Condition,
     kind_of,
@@ -124,6 +125,13 @@ class Query:
             return f"{kind_at(path)} > {NULL}"
         if operator == "$ne":
             return f"({self._condition(path, '$eq', operand)}) IS NOT 1"
+        if operator == RECORD_SEARCH:
+            match = self._text_match(operand)
+            return self._if_raw_text_has(
+                operand,
+                f"{value_at(path)} {match} OR json_type(doc, '$.detail_columns') IS NOT NULL AND "
+                f"EXISTS (SELECT 1 FROM json_tree(doc, '$.fields') WHERE atom {match})",
+            )
         if operator == "$not":
             return f"({self.where(operand)}) IS NOT 1"
         if operator == "$exists":
@@ -136,10 +144,12 @@ class Query:
         if path in self._flat_paths:
             return test(kind_at(path), value_at(path))
         sql = _along(keys, lambda doc, at: _itself_or_an_item(test, doc, at))
-        if operator == "$contains" and to_json(operand) == f'"{operand}"':
-            # Most documents fail on their raw text, before any of it is parsed.
-            return f"{test(str(TEXT), 'doc')} AND ({sql})"
-        return sql
+        return self._if_raw_text_has(operand, sql) if operator == "$contains" else sql
+
+    def _if_raw_text_has(self, text: str, sql: str) -> str:
+        """Most documents fail on their raw JSON, before any of it is parsed."""
+        is_escaped = to_json(text) != f'"{text}"'
+        return sql if is_escaped else f"doc {self._text_match(text)} AND ({sql})"
 
     def _test(self, operator: str, operand: Any) -> _Test:
         if operator == "$contains":

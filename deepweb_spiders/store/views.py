@@ -7,6 +7,8 @@ from typing import Any
 
 from deepweb_spiders.store.base import Document, Store, Where
 
+_MAY_GO = ("records", "objects", "relations")
+
 
 def current_rows(store: Store, collection: str, where: Where | None = None) -> Iterator[Document]:
     """The rows of an ordinary export."""
@@ -14,7 +16,7 @@ def current_rows(store: Store, collection: str, where: Where | None = None) -> I
 
 
 def still_there(collection: str, where: Where | None) -> Where:
-    return {"gone_at": None, **(where or {})} if collection == "records" else where or {}
+    return {"gone_at": None, **(where or {})} if collection in _MAY_GO else where or {}
 
 
 def as_shown(store: Store, collection: str, documents: Iterable[Document]) -> Iterator[Document]:

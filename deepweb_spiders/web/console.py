@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import threading
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from deepweb_spiders.child import Command
 from deepweb_spiders.store.open import open_store
-from deepweb_spiders.web.commands import Command
+from deepweb_spiders.web.workbench import Workbench
 
 
 class Console:
@@ -16,6 +18,8 @@ class Console:
         self.store = open_store(store_address)
         self.store_address = store_address
         self.templates_folder = templates_folder
+        self.workbench = Workbench()
+        self.starting = threading.Lock()
         self.harvests: dict[str, Command] = {}  # the latest of each site
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from pyarrow import parquet
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.files import export_xlsx
 from deepweb_spiders.files.export import FORMATS, check_output, export
+from deepweb_spiders.store.open import open_store
 
 SEEN = datetime(2024, 5, 1, 8, 30, 0, 125_000, tzinfo=UTC)
 BOOKS = [
@@ -112,6 +113,9 @@ def test_a_failed_export_leaves_the_old_file_and_no_litter(extension, tmp_path):
 
 def test_an_output_that_cannot_be_written_is_refused_early():
     Path("folder.csv").mkdir()
+    open_store("store.json").close()
+    with pytest.raises(InputError, match="it is a deepweb store"):
+        check_output(Path("store.json"))
     for name, cause in {
         "x.txt": "format",
         "no/x.csv": "no folder",

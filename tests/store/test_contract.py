@@ -171,6 +171,13 @@ def test_search_finds_every_word_in_any_case_and_script(store, collection):
     assert keys(store, None, collection, search="guide", skip=1, limit=1) == "d"
 
 
+def test_search_reaches_the_columns_from_a_detail_page(store):
+    fields = {"by": ["Ann", "Bo Li"], "about": "$5 鲸鱼"}
+    fill(store, {"a": {"text": "sea", "fields": fields, "detail_columns": ["about"]}, "b": {}})
+    searches = ["sea li", "$5 鲸", "about"]
+    assert [keys(store, search=words) for words in searches] == ["a", "a", ""]
+
+
 def test_delete_and_empty_collections(store):
     fill(store, {"a": {"site": "s"}, "b": {"site": "t"}})
     fill(store, {"a": {}}, "books")

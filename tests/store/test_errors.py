@@ -7,7 +7,13 @@ from pathlib import Path
 import pytest
 from pymongo import MongoClient
 
-from deepweb_spiders.errors import DeepwebError, InputError, StoreError, StoreUnavailable
+from deepweb_spiders.errors import (
+    DeepwebError,
+    InputError,
+    LimitError,
+    StoreError,
+    StoreUnavailable,
+)
 from deepweb_spiders.store import sqlite_file
 from deepweb_spiders.store.base import Write
 from deepweb_spiders.store.copy import copy_store
@@ -109,6 +115,18 @@ def test_a_killed_mongodb_is_unavailable_and_then_has_every_write(tmp_path):
         server.start()
         with open_store(f"{server.url}/x") as store:
             assert store.count("records") == 1
+
+
+def test_a_document_too_large_for_mongodb_is_past_a_limit(mongo_url):
+    large = "x" * 9_000_000
+    with open_store(mongo_url) as store:
+        store.write([Write("records", "a", {"text": large})])
+        for write in (
+            Write("records", "a", {"more": large}),
+            Write("records", "b", {"text": large * 2}),
+        ):
+            with pytest.raises(LimitError, match="16 MB"):
+                store.write([write])
 
 
 def test_a_copy_does_not_write_over_a_store_unasked(shops):

@@ -1,7 +1,11 @@
-"""Crawls that the console starts. Each is the `deepweb` command in a process of its own."""
+"""The `deepweb` command in a process of its own.
+
+The console and notebooks crawl this way, since they have an event loop and logging of their own.
+"""
 
 from __future__ import annotations
 
+import math
 import os
 import signal
 import subprocess
@@ -9,6 +13,8 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from datetime import UTC, datetime
+
+from deepweb_spiders.errors import DeepwebError, InputError
 
 _PATIENCE_SECONDS = 20
 _TAIL_BYTES = 8000
@@ -51,6 +57,13 @@ class Command:
         tail = os.pread(self._printed.fileno(), min(size, most), max(0, size - most))
         return tail.decode(errors="replace")
 
+    def wait(self) -> None:
+        """Until it ends. Its failure is raised with its own last line."""
+        self._process.wait()
+        if self.state == "failed":
+            last_line = self.printed().strip().rpartition("\n")[2]
+            raise DeepwebError(last_line.removeprefix("deepweb: ") or "the command failed")
+
     def stop(self) -> None:
         if self.running and not self.stopping:
             self.stopping = True
@@ -64,3 +77,12 @@ class Command:
             self._process.kill()
             self._process.wait()
         self._printed.close()
+
+
+def harvest_options(delay: float | None, max_requests: int | None) -> list[str]:
+    if delay is not None and not 0 <= delay < math.inf:
+        raise InputError("the delay must be 0 seconds or more")
+    if max_requests is not None and max_requests < 1:
+        raise InputError("the most requests must be 1 or more")
+    given = {"--delay": delay, "--max-requests": max_requests}
+    return [f"{name}={value}" for name, value in given.items() if value is not None]
