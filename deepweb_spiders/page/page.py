@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -15,6 +16,10 @@ from deepweb_spiders.limits import MAX_PAGE_BYTES, MAX_PAGE_DEPTH
 from deepweb_spiders.page.urls import absolute
 
 Element: TypeAlias = etree._Element
+
+_PLAIN_REFERENCE = re.compile(
+    r"(?:(https?://[a-z0-9][a-z0-9.-]*(?::\d{1,4})?)/|[\w/])[\w/.%~+,=-]*(?:\?[^\s#]+)?"
+)
 
 
 @dataclass(eq=False)
@@ -73,4 +78,16 @@ class Page:
 
     def resolve(self, reference: str) -> str | None:
         """The web address that a reference on this page leads to, if it leads to one."""
+        # Most references are plain, and joining them in full costs as much as reading a record.
+        if plain := _PLAIN_REFERENCE.fullmatch(reference):
+            origin, folder = self._prefixes
+            if plain[1]:
+                return reference
+            if origin and "/." not in reference and "//" not in reference:
+                return (origin if reference[0] == "/" else folder) + reference
         return absolute(self.base_url, reference)
+
+    @cached_property
+    def _prefixes(self) -> tuple[str, str]:
+        root, folder = absolute(self.base_url, "/"), absolute(self.base_url, "x")
+        return (root[:-1], folder[:-1]) if root and folder else ("", "")

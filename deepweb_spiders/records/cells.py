@@ -1,0 +1,103 @@
+"""Reading a record into cells: its texts, each with its place. Every page passes through here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from deepweb_spiders.page.page import Element
+from deepweb_spiders.page.text import is_hidden, visible_text
+from deepweb_spiders.records.markup import DEEPEST
+from deepweb_spiders.records.places import IMAGE, LINK, RUNS_ON, SPACE, Place, Places
+from deepweb_spiders.records.runs import Span
+
+Cell: TypeAlias = tuple[Place, str, str | None]  # place, text, the reference that it links to
+
+COLONS = (":", "：")
+LONE = "/*"  # the path of a record that is one element
+
+
+class Cells:
+    __slots__ = ("_places", "image", "links", "texts")
+
+    def __init__(self, places: Places, span: Span) -> None:
+        self._places = places
+        self.texts: list[Cell] = []
+        self.links: list[tuple[Place, str]] = []
+        self.image: str | None = None
+        place, link = places.root, None
+        if span.lead is None:
+            element = span.elements[0]
+            place = places.at(LONE, place, element)
+            if element.tag == "a" and (link := element.get("href")):
+                self.links.append((place, link))
+            run = self._read(element, place, element.text or "", link, 0)
+        else:
+            run = self._read(span.elements, place, span.lead, link, 0)
+        if run := " ".join(run.split()):
+            self.texts.append((place, run, link))
+
+    def _read(
+        self, children: Iterable[Element], place: Place, run: str, link: str | None, depth: int
+    ) -> str:
+        """Add the cells of some siblings. `run` is the text so far, and the rest is returned."""
+        texts, known = self.texts, place.children
+        cell = -1 if place.tag == "tr" else None
+        for child in children:
+            names = child.keys()
+            key: object
+            if cell is not None:
+                key = cell = cell + 1
+            else:
+                key = (child.tag, child.get("class")) if "class" in names else child.tag
+            inner = known.get(key) or self._new_place(place, child, key, cell)
+            role = inner.role
+            if names and ("style" in names or "hidden" in names) and is_hidden(child):
+                pass
+            elif role <= LINK:
+                if run and not run.isspace():
+                    texts.append((place, " ".join(run.split()), link))
+                target = link
+                if role == LINK and (target := child.get("href")):
+                    self.links.append((inner, target))
+                run = child.text or ""
+                if len(child):
+                    run = self._descend(child, inner, run, target, depth)
+                if run and not run.isspace():
+                    texts.append((inner, " ".join(run.split()), target))
+                run = ""
+            elif role == RUNS_ON:
+                if text := child.text:
+                    if run and link is None and text.rstrip().endswith(COLONS):
+                        if not run.isspace():  # a label opens a cell of its own
+                            texts.append((place, " ".join(run.split()), link))
+                        run = ""
+                    run += text
+                if len(child):
+                    run = self._descend(child, place, run, link, depth)
+            elif role == SPACE:
+                run += " "
+            elif role == IMAGE and self.image is None:
+                self.image = _picture(child)
+            if text := child.tail:
+                run += text
+        return run
+
+    def _descend(self, child: Element, place: Place, run: str, link: str | None, depth: int) -> str:
+        if depth < DEEPEST:
+            return self._read(child, place, run, link, depth + 1)
+        return " ".join((run, *map(visible_text, child)))
+
+    def _new_place(self, place: Place, child: Element, key: object, cell: int | None) -> Place:
+        inner = self._places.child(place, child, cell)
+        if len(place.children) < 500:  # some sites give every element a class of its own
+            place.children[key] = inner
+        return inner
+
+
+def _picture(image: Element) -> str | None:
+    source = image.get("data-src") or image.get("data-original") or image.get("src")
+    if not source or source.startswith("data:"):
+        return None
+    width = image.get("width", "")
+    return None if len(width) < 3 and width.isdecimal() and int(width) < 33 else source

@@ -1,0 +1,76 @@
+"""What a result page says about itself: its query, and that it found nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from urllib.parse import parse_qsl
+
+from deepweb_spiders.page.page import Page
+
+QUERY_PARAMETER = re.compile(
+    r"q|s|k|kw|wd|qs|qt|text|term|terms|words?|.*query.*|.*keywords?|search(?:_?(?:text|terms?|for))?",
+    re.I,
+)
+_HITS = (
+    r"(?:results?|match(?:es)?|hits|records?|items?|products?|documents?|entries|posts|articles"
+    r"|pages|books|jobs|tickets|issues|topics|titles|files|data)"
+)
+# Each phrase is tried only on text that holds its key word, which is far cheaper to find.
+_NOTHING_FOUND = {
+    "no ": rf"\bno (?:\w+ ){{0,2}}{_HITS}\b|\bno (?:\w+ ){{1,3}}(?:found|match)",
+    "not": r"\b(?:did|does|could|can) ?not (?:find|match|return|yield|produce)"
+    r"|\bnothing (?:was |here |to )?(?:found|match|show|display)",
+    "n't": r"(?:did|could|can|does)n?'t (?:find|match|return)",
+    "0 ": r"(?<![\d.,])\b0 (?:search )?(?:results|matches|hits|records|treffer|ergebnisse)\b",
+    "kein": r"\bkeine?n? (?:\w+ ){0,2}(?:treffer|\w*ergebnis|gefunden)",
+    "nichts": r"nichts gefunden",
+    "aucun": r"aucune? (?:\w+ )?(?:résultat|document|produit|réponse)",
+    "resulta": r"(?:sin|ningún|nenhum|sem|geen|inga|no hay|no se (?:han )?encontr\w+) \w*resulta",
+    "nessun": r"nessun (?:risultato|prodotto|documento)",
+    "wynik": r"brak wyników",
+    "найдено": r"не найдено",
+    "没有": r"没有(?:找到|搜索到|查到|检索到|相关|符合|匹配|结果)",
+    "沒有": r"沒有(?:找到|相關|符合|結果)",
+    "找": r"未找到|找不到",
+    "无": r"无(?:相关|搜索|匹配)?(?:结果|记录)|暂无数据",
+    "ません": r"見つかりません|(?:該当|一致)する.{0,12}ありません",
+    "없습니다": r"결과가 없습니다",
+}
+_PHRASES = [(key, re.compile(phrase)) for key, phrase in _NOTHING_FOUND.items()]
+_LONGEST_NOTICE = 240
+
+
+def nothing_found_notices(pieces: Iterable[str]) -> list[int]:
+    """The positions of the texts that say that a search found nothing."""
+    lines = [piece.replace("\n", " ") if len(piece) < _LONGEST_NOTICE else "" for piece in pieces]
+    text = "\n".join(lines).lower().replace("’", "'")
+    found = set()
+    for key, phrase in _PHRASES:
+        at = text.find(key)
+        line = counted = 0
+        while at >= 0:
+            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+            end = len(text) if end < 0 else end
+            if phrase.search(text, start, end):
+                line += text.count("\n", counted, start)
+                counted = start
+                found.add(line)
+            at = text.find(key, end)
+    return sorted(found)
+
+
+def own_query(page: Page) -> list[str]:
+    """The words that a page shows it was asked for, in its search box or its address."""
+    asked = [v for k, v in parse_qsl(page.url.partition("?")[2]) if QUERY_PARAMETER.fullmatch(k)]
+    for box in page.root.iter("input"):
+        kind = box.get("type", "text")
+        if kind == "search" or (kind == "text" and QUERY_PARAMETER.fullmatch(box.get("name", ""))):
+            asked.append(box.get("value", ""))
+    return search_terms(asked)
+
+
+def search_terms(queries: Iterable[str]) -> list[str]:
+    """The words of queries that are telling enough to look for in a record."""
+    found = (word for query in queries for word in re.findall(r"\w+", query.lower()))
+    return list(dict.fromkeys(word for word in found if len(word) > 2 or not word.isascii()))[:50]

@@ -1,0 +1,157 @@
+"""The measurements by which regions are ranked. None depends on a site or on a language."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import log, log1p
+
+from deepweb_spiders.page.text import INLINE_TAGS
+from deepweb_spiders.records import outline as bits
+from deepweb_spiders.records.cues import nothing_found_notices
+from deepweb_spiders.records.outline import Block, Outline
+from deepweb_spiders.records.regions import Member, Region, common_shape, sample
+
+_SAMPLE = 6
+_MOST_PIECES = 40
+_DIGIT = re.compile(r"\d")
+
+
+class Evidence:
+    def __init__(self, outline: Outline, terms: Sequence[str]) -> None:
+        self._outline = outline
+        self._terms = terms
+        self.notices = nothing_found_notices(outline.pieces)
+        self._total = outline.before[-1] + 1
+        self._plain_total = self._total - outline.linked_before[-1]
+        self._on_path: Counter[int] = Counter()
+        for block in outline.parents:
+            self._on_path[block.path] += 1
+        self._repeated: dict[int, int] = {}
+
+    def of_no_list(self) -> dict[str, float]:
+        """The measurements of the answer "this page has no records"."""
+        return {"none": 1, "none_with_notice": bool(self.notices)}
+
+    def of(self, region: Region) -> dict[str, float]:
+        some = sample(region.members, _SAMPLE)
+        return self._extent(region) | self._form(region, some) | self._wording(some)
+
+    def _extent(self, region: Region) -> dict[str, float]:
+        before, linked_before = self._outline.before, self._outline.linked_before
+        members, count = region.members, len(region.members)
+        sizes = sorted([before[m.last] - before[m.first] for m in members])
+        size = sum(sizes)
+        linked = sum([linked_before[m.last] - linked_before[m.first] for m in members])
+        parents = {id(m.parent): m.parent for m in members}.values()
+        around = sum([before[parent.last] - before[parent.first] for parent in parents])
+        first, last = members[0].first, members[-1].last
+        return {
+            "count": log(min(count, 60)),
+            "one": count == 1,
+            "two": count == 2,
+            "share": size / self._total,
+            "log_share": log(size / self._total),
+            "plain_share": (size - linked) / self._plain_total,
+            "length": log(min(sizes[count // 2], 300)),
+            "overlong": log1p(sizes[count // 2] / 800),
+            "shortest": sizes[0] / sizes[count // 2] if count > 1 else 0,
+            "longest": log(sizes[-1] / sizes[count // 2]),
+            "linked": linked / size,
+            "only_links": linked > size * 0.95,
+            "unbroken": size / max(before[last] - before[first], size),
+            "fills_parent": size / around,
+            "kept": region.kept,
+            "cousins": len(parents) > 1,
+            "parents": log(len(parents)),
+            "parents_left_out": log(self._on_path[members[0].parent.path] / len(parents) or 1),
+            "text_before": before[first] / self._total,
+            "at_top": first < 3,
+            "at_bottom": len(before) - last < 4 and size * 2 < self._total,
+            "holds_notice": any(first <= at < last for at in self.notices) and count < 3,
+            "after_notice": any(at < first for at in self.notices),
+        }
+
+    def _form(self, region: Region, some: Sequence[Member]) -> dict[str, float]:
+        count, many = len(some), len(some) > 1
+        common = common_shape(some)
+        alike = [
+            (m.shape & common).bit_count() / ((m.shape | common).bit_count() or 1) for m in some
+        ]
+        pieces = sorted([m.last - m.first for m in some])
+        block = some[count // 2].block
+        zone, tag = block.zone, block.tag
+        return {
+            "alike": sum(alike) / count if many else 0,
+            "least_alike": min(alike) if many else 0,
+            "same_kind": many and all(m.block.kind == block.kind for m in some),
+            "structure": log1p(min(common.bit_count(), 25)),
+            "pieces": log(min(pieces[count // 2], 12)),
+            "many_pieces": log1p(pieces[count // 2] / 30),
+            "even_pieces": pieces[0] / pieces[-1] if many else 0,
+            "has_link": sum([bool(m.shape & bits.LINK) for m in some]) / count,
+            "has_image": bool(common & bits.IMAGE),
+            "has_heading": bool(common & bits.HEADING),
+            "has_control": bool(common & bits.CONTROL),
+            "has_header_cell": bool(common & bits.HEADER_CELL),
+            "aside": bool(zone & bits.ASIDE),
+            "main": bool(zone & bits.MAIN),
+            "results": bool(zone & bits.RESULTS),
+            "item": bool(zone & bits.ITEM),
+            "row": tag == "tr",
+            "cell": tag in ("td", "th"),
+            "list_item": tag in ("li", "article"),
+            "lone_item": not many and tag in ("li", "article", "tr"),
+            "inline": tag in INLINE_TAGS and region.cut is None,
+            "run": region.cut is not None,
+            "separated": region.cut is not None and region.cut.separates,
+            "holds_list": sum(map(self._share_repeated, some[:3])) / len(some[:3]),
+        }
+
+    def _wording(self, some: Sequence[Member]) -> dict[str, float]:
+        pieces = self._outline.pieces
+        own = [pieces[m.first : min(m.last, m.first + _MOST_PIECES)] for m in some]
+        texts = [" ".join(texts).lower() for texts in own]
+        every = [piece for texts in own for piece in set(texts)]
+        distinct = len(set(every)) / len(every)
+        return {
+            "distinct": len(set(texts)) / len(texts),
+            "shares_wording": distinct < 0.95,
+            "digits": sum([_DIGIT.search(text) is not None for text in texts]) / len(texts),
+            "query": sum([any(t in text for t in self._terms) for text in texts]) / len(texts),
+            "longest_piece": log(min(max(map(len, every)), 150)),
+        }
+
+    def _share_repeated(self, member: Member) -> float:
+        """How much of a member is itself a list of structured things, as a row of a grid is."""
+        before = self._outline.before
+        if member.run is None:
+            repeated = self._largest_list(member.block)
+        else:
+            repeated = self._list_among(
+                member.parent.children[max(member.run[0], 0) : member.run[1]]
+            )
+        return repeated / (before[member.last] - before[member.first])
+
+    def _largest_list(self, block: Block) -> int:
+        if block.last - block.first < 4:
+            return 0
+        if id(block) not in self._repeated:
+            self._repeated[id(block)] = self._list_among(block.children)
+        return self._repeated[id(block)]
+
+    def _list_among(self, blocks: Sequence[Block]) -> int:
+        before = self._outline.before
+        groups: dict[str, list[Block]] = {}
+        for block in blocks:
+            if block.last - block.first > 1 and block.shape & bits.LINK:
+                groups.setdefault(block.kind, []).append(block)
+        largest = 0
+        for group in groups.values():
+            a, b = group[0].shape, group[-1].shape
+            if len(group) > 1 and (a & b).bit_count() >= 0.7 * (a | b).bit_count():
+                largest = max(largest, sum([before[g.last] - before[g.first] for g in group]))
+            else:
+                largest = max(largest, *map(self._largest_list, group), 0)
+        return largest

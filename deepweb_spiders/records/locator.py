@@ -1,0 +1,82 @@
+"""Finding a known list again on another page of its source."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lxml import etree
+
+from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.page.text import UNSEEN_TAGS, is_hidden
+from deepweb_spiders.records.markup import class_names, kind_of
+from deepweb_spiders.records.regions import Region, run_kind, sample
+from deepweb_spiders.records.runs import Cut, Span, runs, span_of
+
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
+_PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_MOST_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Locator:
+    path: str  # XPath of the records, or of their parents when they are runs of siblings
+    cut: Cut | None = None
+
+    @classmethod
+    def of(cls, region: Region) -> Locator:
+        members = sample(region.members, 30)
+        level = [(member.parent if region.cut else member.block).element for member in members]
+        steps: list[str] = []
+        while level and len(steps) < _MOST_STEPS:
+            is_record = not steps and region.cut is None
+            steps.append(_step(level, is_record, repeats=len(members) < 3 or len(level) > 1))
+            parents = dict.fromkeys(element.getparent() for element in level)
+            level = [parent for parent in parents if parent is not None]
+        return cls(("//" if level else "/") + "/".join(reversed(steps)), region.cut)
+
+    @cached_property
+    def _find(self) -> etree.XPath:
+        return etree.XPath(self.path, regexp=False, smart_strings=False)
+
+    def spans(self, page: Page) -> list[Span]:
+        found: list[Element] = self._find(page.root)
+        if self.cut is None:
+            shown = [e for e in found if not is_hidden(e)]
+            return [Span((element,)) for element in shown]
+        return [span for parent in found for span in _cut_up(parent, self.cut)]
+
+    def to_data(self) -> dict[str, Any]:
+        cut = self.cut and [self.cut.marker, sorted(self.cut.members), self.cut.longest]
+        return {"path": self.path, "cut": cut}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Locator:
+        cut = data["cut"] and Cut(data["cut"][0], frozenset(data["cut"][1]), data["cut"][2])
+        return cls(data["path"], cut)
+
+
+def _step(elements: list[Element], is_record: bool, repeats: bool) -> str:
+    """A step that reaches all these elements. Only plain names enter it, never a site's syntax."""
+    first = elements[0]
+    tag = str(first.tag)
+    if not _PLAIN_TAG.fullmatch(tag) or any(element.tag != tag for element in elements):
+        return "*"
+    if tag in ("html", "body") or (tag == "tr" and is_record):
+        return tag
+    classes = [class_names(element.get("class", "")) for element in elements]
+    for name in classes[0][:1]:
+        if _PLAIN_NAME.fullmatch(name) and all(name in others for others in classes):
+            return f"{tag}[contains(@class,'{name}')]"
+    if not repeats and not is_record and _PLAIN_NAME.fullmatch(name := first.get("id", "")):
+        return f"{tag}[@id='{name}']"
+    return tag
+
+
+def _cut_up(parent: Element, cut: Cut) -> list[Span]:
+    children = [child for child in parent if child.tag not in UNSEEN_TAGS and not is_hidden(child)]
+    kinds = [run_kind(str(c.tag), kind_of(c.tag, c.get("class")), len(c)) for c in children]
+    text_follows = [bool(child.tail and child.tail.strip()) for child in children]
+    return [span_of(parent, children, start, end) for start, end in runs(cut, kinds, text_follows)]

@@ -1,0 +1,257 @@
+"""Data regions: every way in which a page's elements could form a list of records."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
+
+from deepweb_spiders.page.text import INLINE_TAGS
+from deepweb_spiders.records.markup import SEPARATORS
+from deepweb_spiders.records.outline import (
+    ASIDE,
+    DATA_CELL,
+    HEADER_CELL,
+    ITEM,
+    LINK,
+    RESULTS,
+    Block,
+    Outline,
+)
+from deepweb_spiders.records.runs import (
+    BLANK_LINE,
+    PARENT_START,
+    Cut,
+    Span,
+    learn_cut,
+    runs,
+    span_of,
+)
+
+_MOST_GROUPS = 16
+_MOST_CUT_PARENTS = 5
+_MOST_MARKERS = 4
+_MOST_LONE_RECORDS = 14
+_LONE_TAGS = frozenset({"li", "tr", "div", "article", "dl", "section", "table", "p", "a"})
+_DIGIT = re.compile(r"\d")
+
+T = TypeVar("T")
+
+
+class Member(NamedTuple):
+    """A would-be record: its first block, its pieces of text, and its children if it is a run."""
+
+    block: Block
+    parent: Block
+    first: int
+    last: int
+    shape: int
+    run: tuple[int, int] | None = None
+
+    def span(self) -> Span:
+        if self.run is None:
+            return Span((self.block.element,))
+        start, end = self.run
+        children = [child.element for child in self.parent.children[max(start, 0) : end]]
+        return span_of(self.parent.element, children, min(start, 0), len(children))
+
+
+@dataclass(slots=True)
+class Region:
+    members: list[Member]
+    cut: Cut | None = None
+    kept: float = 1.0  # the share of its group that was alike enough to stay
+
+
+def find_regions(outline: Outline) -> list[Region]:
+    regions: dict[tuple[tuple[int, int], ...], Region] = {}
+    for region in (*_sibling_regions(outline), *_run_regions(outline), *_lone_regions(outline)):
+        if region.members:
+            regions.setdefault(tuple([(m.first, m.last) for m in region.members]), region)
+    return list(regions.values())
+
+
+def sample(items: Sequence[T], size: int) -> Sequence[T]:
+    """At most `size` items, evenly spread."""
+    if len(items) <= size:
+        return items
+    return [items[i * (len(items) - 1) // (size - 1)] for i in range(size)]
+
+
+def common_shape(members: Sequence[Member]) -> int:
+    """The bits that most members have."""
+    shapes = [member.shape for member in sample(members, 9)]
+    at_least = [-1] + [0] * (len(shapes) // 2 + 1)
+    for shape in shapes:
+        for count in range(len(at_least) - 1, 0, -1):
+            at_least[count] |= at_least[count - 1] & shape
+    return at_least[-1]
+
+
+def _sibling_regions(outline: Outline) -> Iterator[Region]:
+    """Children of one kind or tag: of one parent, and of all parents on the same path."""
+    before = outline.before
+    groups: list[list[tuple[Block, Block]]] = []
+    cousins: defaultdict[tuple[int, str], list[tuple[Block, Block]]] = defaultdict(list)
+    repeating = set()
+    for parent in outline.parents:
+        own: defaultdict[str, list[tuple[Block, Block]]] = defaultdict(list)
+        for child in parent.children:
+            if child.last > child.first:
+                own[child.tag].append((child, parent))
+                if child.kind != child.tag:
+                    own[child.kind].append((child, parent))
+        for name, group in own.items():
+            cousins[parent.path, name] += group
+            if len(group) > 1 and (len(group) < len(own[group[0][0].tag]) or "." not in name):
+                groups.append(group)
+            if len(group) > 1:
+                repeating.add((parent.path, name))
+    groups += [
+        group
+        for key, group in cousins.items()
+        if key in repeating and group[0][1] is not group[-1][1]
+    ]
+
+    def promise(group: list[tuple[Block, Block]]) -> float:
+        # The longest member is left out: two halves of a page are no list.
+        sizes = [before[block.last] - before[block.first] for block, _ in group]
+        rich = sum(block.last - block.first > 1 for block, _ in group) / len(group)
+        zone = group[0][0].zone
+        weight = (0.25 if zone & ASIDE else 1) * (3 if zone & RESULTS else 1)
+        return (sum(sizes) - max(sizes)) * (0.3 + rich) * weight
+
+    for group in nlargest(_MOST_GROUPS, groups, key=promise):
+        members = [Member(b, parent, b.first, b.last, b.shape) for b, parent in group]
+        yield from _with_and_without_strangers(outline, members, None)
+
+
+def _run_regions(outline: Outline) -> Iterator[Region]:
+    """Generalised nodes: runs of siblings that open with, or lie between, one kind of child."""
+    before = outline.before
+    by_path: defaultdict[int, list[Block]] = defaultdict(list)
+    for parent in outline.parents:
+        if len(parent.children) > 3 and parent.tag != "tr":
+            by_path[parent.path].append(parent)
+
+    def promise(parent: Block) -> float:
+        largest = max(before[child.last] - before[child.first] for child in parent.children)
+        size = before[parent.last] - before[parent.first] - largest
+        return size * (0.25 if parent.zone & ASIDE else 1)
+
+    best = {path: max((promise(p), i) for i, p in enumerate(ps)) for path, ps in by_path.items()}
+    for path in nlargest(_MOST_CUT_PARENTS, best, key=best.__getitem__):
+        model = by_path[path][best[path][1]]
+        kinds, text_follows = _sequence(model)
+        for marker in _markers(model, kinds, text_follows):
+            cut = learn_cut(marker, kinds, text_follows)
+            if cut.longest < 2 and not any(text_follows):
+                continue
+            own = _cut_up(model, cut)
+            yield from _with_and_without_strangers(outline, own, cut)
+            if len(by_path[path]) > 1:
+                every = [member for parent in by_path[path] for member in _cut_up(parent, cut)]
+                yield from _with_and_without_strangers(outline, every, cut)
+
+
+def run_kind(tag: str, kind: str, cells: int) -> str:
+    """The rows of one record often differ only in their number of cells."""
+    return f"tr.{cells}" if tag == "tr" else kind
+
+
+def _sequence(parent: Block) -> tuple[list[str], list[bool]]:
+    children = parent.children
+    kinds = [run_kind(child.tag, child.kind, len(child.element)) for child in children]
+    text_follows = [a.last < b.first for a, b in pairwise(children)]
+    return kinds, [*text_follows, children[-1].last < parent.last]
+
+
+def _markers(parent: Block, kinds: list[str], text_follows: list[bool]) -> list[str]:
+    counts = Counter(kinds)
+    most = max(count for kind, count in counts.items() if kind != "br" or len(counts) == 1)
+    telling = {
+        kind
+        for kind, child in zip(kinds, parent.children, strict=True)
+        if child.last > child.first or child.tag in SEPARATORS
+    }
+    markers = [k for k, count in counts.items() if count >= max(2, most / 8) and k in telling]
+    markers = markers[:_MOST_MARKERS]
+    if counts["br"] > 3 and ("br", "br") in pairwise(kinds):
+        markers.append(BLANK_LINE)
+    return markers
+
+
+def _cut_up(parent: Block, cut: Cut) -> list[Member]:
+    children, members = parent.children, []
+    for start, end in runs(cut, *_sequence(parent)):
+        first = parent.first if start == PARENT_START else children[start].first
+        last = children[end].first if end < len(children) else parent.last
+        if last > first:
+            shape = 0
+            for child in children[max(start, 0) : end]:
+                shape |= child.shape if child.tag not in SEPARATORS else 0
+            members.append(
+                Member(children[max(start, 0)], parent, first, last, shape, (start, end))
+            )
+    return members
+
+
+def _with_and_without_strangers(
+    outline: Outline, members: list[Member], cut: Cut | None
+) -> Iterator[Region]:
+    members = [m for m in members if m.shape & (HEADER_CELL | DATA_CELL) != HEADER_CELL]
+    if not members:
+        return
+    common = common_shape(members)
+    if len(members) > 2 and _is_heading_row(outline, members):
+        members = members[1:]
+    needed = common.bit_count() * 0.6
+    alike = [m for m in members if (m.shape & common).bit_count() >= needed]
+    linked = [m for m in alike if m.shape & LINK]
+    for kept in (members, alike, linked):
+        if kept:
+            yield Region(kept, cut, len(kept) / len(members))
+
+
+def _is_heading_row(outline: Outline, members: list[Member]) -> bool:
+    """A first row without digits above rows that all have some names the columns."""
+
+    def has_digits(member: Member) -> bool:
+        return any(map(_DIGIT.search, outline.pieces[member.first : member.last]))
+
+    head, others = members[0], sample(members[1:], 8)
+    if head.block.tag != "tr" or has_digits(head):
+        return False
+    unlinked = not head.shape & LINK and all(member.shape & LINK for member in others)
+    return unlinked or all(map(has_digits, others))
+
+
+def _lone_regions(outline: Outline) -> Iterator[Region]:
+    """Elements that could be the only hit of a query."""
+    before, linked = outline.before, outline.linked_before
+    promising = []
+    for parent in outline.parents:
+        if parent.tag in INLINE_TAGS:
+            continue
+        kinds = None
+        for block in parent.children:
+            if not 0 < block.last - block.first < 60 or block.tag not in _LONE_TAGS:
+                continue
+            is_row = block.tag == "tr" and block.shape & DATA_CELL and not block.shape & HEADER_CELL
+            if not (block.shape & LINK or is_row or block.zone & RESULTS):
+                continue
+            kinds = kinds or Counter([child.kind for child in parent.children])
+            if kinds[block.kind] > (2 if block.kind == block.tag else 1):
+                continue
+            size = before[block.last] - before[block.first]
+            plain = size - linked[block.last] + linked[block.first]
+            promise = (min(size, 150) + min(plain, 150)) * (0.2 if block.zone & ASIDE else 1)
+            promise *= (3 if block.zone & RESULTS else 1) * (2 if block.zone & ITEM else 1)
+            promise *= 3 if block.tag in ("li", "tr", "article") else 1
+            promising.append((promise, block, parent))
+    for _, block, parent in nlargest(_MOST_LONE_RECORDS, promising, key=lambda p: p[0]):
+        yield Region([Member(block, parent, block.first, block.last, block.shape)])

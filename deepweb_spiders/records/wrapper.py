@@ -1,0 +1,63 @@
+"""A wrapper: where one list stands on a source's pages, and how its records are laid out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from deepweb_spiders.page.digest import digest
+from deepweb_spiders.page.page import Page
+from deepweb_spiders.records.layout import Layout, Reading
+from deepweb_spiders.records.locator import Locator
+
+LONG_ENOUGH = 3  # records that show a list's form; fewer may have been cut out wrongly
+_CONFIRMATIONS = 2
+_MOST_STRANGERS = 200
+
+
+@dataclass
+class Wrapper:
+    locator: Locator
+    layout: Layout
+    # Digests of the different lists in which mining found the same records.
+    confirmed_by: list[str] = field(default_factory=list)
+    # Digests of what stands in the records' place and fits, but is none: a row of headings.
+    strangers: list[str] = field(default_factory=list)
+
+    @property
+    def is_trusted(self) -> bool:
+        return len(self.confirmed_by) >= _CONFIRMATIONS
+
+    def read(self, page: Page) -> list[Reading]:
+        layout = self.layout
+        readings = [r for r in map(layout.read, self.locator.spans(page)) if layout.fits(r)]
+        if self.strangers:
+            return [r for r in readings if digest(r.text) not in self.strangers]
+        return readings
+
+    def confirm(self, readings: Sequence[Reading]) -> None:
+        content = digest(sorted(reading.text for reading in readings))
+        if (
+            len(readings) >= LONG_ENOUGH
+            and not self.is_trusted
+            and content not in self.confirmed_by
+        ):
+            self.confirmed_by.append(content)
+
+    def shun(self, reading: Reading) -> None:
+        if len(self.strangers) < _MOST_STRANGERS:
+            self.strangers.append(digest(reading.text))
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "locator": self.locator.to_data(),
+            "layout": self.layout.to_data(),
+            "confirmed_by": list(self.confirmed_by),
+            "strangers": list(self.strangers),
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Wrapper:
+        locator, layout = Locator.from_data(data["locator"]), Layout.from_data(data["layout"])
+        return cls(locator, layout, list(data["confirmed_by"]), list(data["strangers"]))
