@@ -6,3 +6,7 @@ MAX_FORMS_PER_PAGE = 2000
 MAX_OPTIONS_PER_CONTROL = 50_000
 MAX_REDIRECTS = 20
 MAX_DOWNLOAD_SECONDS = 120
+
+# Limits on the regular expressions in users' files.
+MAX_PATTERN_SECONDS = 0.5  # for one pattern on one text
+MAX_PATTERN_REPEATS = 100_000  # counted repeats, multiplied through groups

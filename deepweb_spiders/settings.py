@@ -7,6 +7,7 @@ from deepweb_spiders.limits import MAX_DOWNLOAD_SECONDS
 
 BOT_NAME = "deepweb-spiders"
 SPIDER_MODULES = ["deepweb_spiders.spiders"]
+SPIDER_LOADER_CLASS = "deepweb_spiders.crawl.spider_loader.LazySpiderLoader"
 COMMANDS_MODULE = "deepweb_spiders.cli.scrapy_commands"
 
 # Where things are kept.
@@ -28,6 +29,7 @@ DOWNLOAD_TIMEOUT = MAX_DOWNLOAD_SECONDS
 DEEPWEB_HEADERS = None
 DEEPWEB_COOKIES = None
 DEEPWEB_FORM_MODEL = None
+DEEPWEB_TEMPLATES = None
 
 # Workers.
 DEEPWEB_SITES_PER_WORKER = 64
@@ -78,5 +80,7 @@ EXTENSIONS_BASE = {
 ITEM_PIPELINES = {
     "pipelines.interfaces.InterfaceDetection": 100,
     "pipelines.wrapping.ResultWrapping": 200,
+    "pipelines.templates.TemplateExtraction": 300,
+    "pipelines.validation.Validation": 400,
     "pipelines.storage.Storage": 900,
 }

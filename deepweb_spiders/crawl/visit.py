@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from deepweb_spiders.crawl.job import Job
     from deepweb_spiders.forms.model import Interface
     from deepweb_spiders.records.model import Record
+    from deepweb_spiders.templates.rows import Described
 
 
 @dataclass(eq=False, repr=False)
@@ -25,10 +26,12 @@ class Visit:
     # What the spider asks of the pipelines.
     detect_interfaces: bool = False
     read_records: Callable[[Page], list[Record]] | None = None
+    describe: Callable[[Page], Described | None] | None = None
 
     # What the pipelines found.
     interfaces: list[Interface] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
+    described: Described | None = None
 
     # What is committed: the rows first, then the acknowledgement with the tasks that follow.
     writes: list[Write] = field(default_factory=list)

@@ -1,0 +1,4 @@
+"""What a page says about its video with no template.
+
+Each reader yields (standard field, text) pairs, the most trusted first.
+"""

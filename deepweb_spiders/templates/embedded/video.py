@@ -1,0 +1,83 @@
+"""The standard fields of a video, each from the most trusted source that has it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from deepweb_spiders.templates.cleaning import text_of_markup
+from deepweb_spiders.templates.embedded.meta_tags import MetaTags
+from deepweb_spiders.templates.embedded.player import player_facts
+from deepweb_spiders.templates.embedded.schema_org import SchemaItems
+from deepweb_spiders.templates.embedded.shown import shown_facts
+from deepweb_spiders.templates.embedded.titles import bare_title
+from deepweb_spiders.templates.fields import STANDARD_TYPES, typed
+from deepweb_spiders.templates.reading import Reading
+
+_PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "-"})
+_NAMES = ("uploadedBy", "category")
+# Few pages have these, so their absence is no reason to search the whole page.
+_RARE = frozenset({"originatedAt", "tags", "thumbnail"})
+_SHARED_START = 30
+
+
+class EmbeddedVideo:
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._page = reading.page
+        self._schema = SchemaItems(self._page)
+        self._meta = MetaTags(self._page)
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether the page is about one video, and not a list or some other page."""
+        players = sum(1 for _ in self._page.root.iter("video"))
+        return bool(self._schema.videos) or self._meta.announce_video or players == 1
+
+    def values(self, wanted: Collection[str]) -> dict[str, Any]:
+        page = self._page
+        known = {"url": page.url, "title": self._title, "pageTitle": page.title}
+        values: dict[str, Any] = {k: v for k, v in known.items() if v and k in wanted}
+        missing = set(wanted) - known.keys()
+        for source in (
+            self._declared(),
+            player_facts(self._reading, self._title),
+            shown_facts(self._reading),
+        ):
+            for name, text in source if missing - _RARE or not values.keys() - known.keys() else ():
+                if name in missing or (name == "description" and name in values):
+                    value = self._value(name, text)
+                    if value is not None and (name in missing or _continues(value, values[name])):
+                        values[name] = value
+                        missing.discard(name)
+        return values
+
+    def _declared(self) -> Iterator[tuple[str, str]]:
+        schema = self._schema
+        return chain(schema.facts(schema.videos), self._meta.facts(), schema.facts(schema.works))
+
+    @cached_property
+    def _title(self) -> str:
+        declared = (text_of_markup(text) for name, text in self._declared() if name == "title")
+        title = next(filter(None, declared), self._page.title)
+        return bare_title(title, self._page, self._meta.first("og:site_name"))
+
+    def _value(self, name: str, source: str) -> Any:
+        text = text_of_markup(source)
+        if text.lower() in _PLACEHOLDERS:
+            return None
+        if name == "tags":
+            return list(dict.fromkeys(filter(None, re.split(r"\s*[,，]\s*", text)))) or None
+        if name in _NAMES and text.startswith(("http://", "https://", "/")):
+            return None
+        value = typed(text, STANDARD_TYPES[name], self._page)
+        return None if name == "durationSeconds" and not value else value
+
+
+def _continues(longer: str, cut_short: str) -> bool:
+    """Meta tags often hold only the start of a description."""
+    start = "".join(cut_short.rstrip(".… ").split())[:_SHARED_START]
+    return len(longer) > len(cut_short) + 3 and "".join(longer.split()).startswith(start)

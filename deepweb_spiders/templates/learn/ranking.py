@@ -1,0 +1,166 @@
+"""Trying proposed rules on the examples, and keeping the best by confidence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from deepweb_spiders.templates.apply import read_field
+from deepweb_spiders.templates.learn.costs import Proposal, RuleKey
+from deepweb_spiders.templates.learn.spots import Sample
+from deepweb_spiders.templates.learn.wanted import Wanted
+from deepweb_spiders.templates.model import Field, Rule
+
+_MOST_TRIALS = 50
+_ENOUGH_PERFECT = 10
+_TRIALS_FOR_A_VALUE = 16
+_MOST_RULES = 3
+_AMBIGUITY = 1.2  # the cost of being right only by coming first
+_DEAREST_FALLBACK = 3.0
+# The links in some place, as authors and genres are given.
+_OPEN_LINK = re.compile(r"(?:[^/]/|[^/]//|::)a(?:\[\D[^]]*\])?$")
+
+
+@dataclass(eq=False)
+class Candidate:
+    key: RuleKey
+    cost: float
+    basis: str
+    examples: set[int] = field(default_factory=set)
+    reaches: set[Wanted] = field(default_factory=set)
+
+
+class Trial(NamedTuple):
+    rule: Rule
+    found: list[list[Any]]  # on each example
+    cost: float
+    basis: str
+    ambiguous: bool = False  # it finds other values after the first
+
+
+class Ranking:
+    """The candidates for one field. `values` has, for each sample, what should be found there.
+
+    A field that `may_grow` has one value in each example, but may have several on other pages.
+    """
+
+    def __init__(
+        self,
+        samples: Sequence[Sample],
+        values: Sequence[Sequence[Wanted]],
+        blank: Field,
+        may_grow: bool,
+    ) -> None:
+        self._samples, self._values, self._blank = samples, values, blank
+        self._may_grow = may_grow and blank.select is None
+        self._every = blank.model_copy(update={"select": "all"})
+        self._is_list = blank.select == "all"
+        self._total = sum(map(len, values))
+        self._candidates: dict[RuleKey, Candidate] = {}
+        self._trials: dict[RuleKey, Trial] = {}
+
+    def add(self, example: int, wanted: Wanted, proposal: Proposal) -> None:
+        key, cost, basis = proposal
+        candidate = self._candidates.setdefault(key, Candidate(key, cost, basis))
+        candidate.cost = min(candidate.cost, cost)
+        candidate.examples.add(example)
+        candidate.reaches.add(wanted)
+
+    def perfect(self) -> Field | None:
+        """The best rule that is right on every example, and others that may outlast it."""
+        shown_on = sum(map(bool, self._values))
+        frequent = [c for c in self._candidates.values() if len(c.examples) == shown_on]
+        perfect: list[Trial] = []
+        for candidate in _by_promise(frequent)[:_MOST_TRIALS]:
+            if perfect and (
+                len(perfect) >= _ENOUGH_PERFECT or candidate.cost > perfect[0].cost + 2.5
+            ):
+                break
+            trial = self._trial(candidate)
+            if self._tally(trial.found) == (self._total, 0):
+                perfect.append(trial)
+        perfect.sort(key=lambda trial: trial.cost)
+        near = [t for t in perfect if self._may_grow and t.cost <= perfect[0].cost + 1]
+        links = [t for t in near if not t.ambiguous and _OPEN_LINK.search(t.rule.xpath or "")]
+        chosen = (links or perfect)[:1]
+        for trial in perfect:
+            trusted = not trial.ambiguous or (not links and trial.basis == chosen[0].basis)
+            if trusted and trial.cost <= _DEAREST_FALLBACK and _adds_to(trial, chosen):
+                chosen.append(trial)
+        if not chosen:
+            return None
+        rules = tuple(trial.rule for trial in chosen[:_MOST_RULES])
+        select = "any" if links else self._blank.select
+        return self._blank.model_copy(update={"rules": rules, "select": select})
+
+    def partial(self) -> Field | None:
+        """Rules that between them are right as often as can be, when no one rule always is."""
+        chosen: list[Trial] = []
+        for example, values in enumerate(self._values):
+            for wanted in values:
+                if not any(map(wanted.accepts, self._combined(chosen)[example])):
+                    chosen = self._improved(chosen, wanted)
+        for trial in list(chosen):
+            others = [other for other in chosen if other is not trial]
+            if self._worth(others) >= self._worth(chosen):
+                chosen = others
+        rules = tuple(trial.rule for trial in chosen)
+        if self._is_list and len(rules) > 1:
+            rules = (Rule(together=rules),)
+        return self._blank.model_copy(update={"rules": rules}) if rules else None
+
+    def _improved(self, chosen: list[Trial], wanted: Wanted) -> list[Trial]:
+        reaching = (c for c in self._candidates.values() if wanted in c.reaches)
+        trials = [self._trial(c) for c in _by_promise(reaching)[:_TRIALS_FOR_A_VALUE]]
+        if self._is_list:
+            trials += [_first_only(trial) for trial in trials]
+        options = [chosen, *([*chosen, t] for t in trials), *([t, *chosen] for t in trials)]
+        return max(options, key=lambda o: (self._worth(o), -round(sum(t.cost for t in o), 6)))
+
+    def _worth(self, trials: list[Trial]) -> float:
+        right, wrong = self._tally(self._combined(trials))
+        return right - wrong * (1.0 if self._is_list else 0.5)
+
+    def _combined(self, trials: list[Trial]) -> list[list[Any]]:
+        by_example = [[trial.found[n] for trial in trials] for n in range(len(self._samples))]
+        if self._is_list:
+            return [[value for found in each for value in found] for each in by_example]
+        return [next(filter(None, each), []) for each in by_example]
+
+    def _tally(self, found: list[list[Any]]) -> tuple[int, int]:
+        """How many of the wanted values were found, and how many others."""
+        right = wrong = 0
+        for values, got in zip(self._values, found, strict=True):
+            right += sum(any(map(wanted.accepts, got)) for wanted in values)
+            wrong += len({repr(v) for v in got if not any(w.accepts(v) for w in values)})
+        return right, wrong
+
+    def _trial(self, candidate: Candidate) -> Trial:
+        if candidate.key not in self._trials:
+            rule = Rule.model_validate(dict(candidate.key))
+            spec = self._every.model_copy(
+                update={"rules": (rule.model_copy(update={"limit": 200}),)}
+            )
+            found = [read_field("", spec, sample)[0] or [] for sample in self._samples]
+            ambiguous = not self._is_list and any(len(values) > 1 for values in found)
+            found = [values[:1] for values in found] if ambiguous else found
+            cost = candidate.cost + _AMBIGUITY * ambiguous
+            self._trials[candidate.key] = Trial(rule, found, cost, candidate.basis, ambiguous)
+        return self._trials[candidate.key]
+
+
+def _by_promise(candidates: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda c: (c.cost - 1.5 * len(c.examples), c.key))
+
+
+def _first_only(trial: Trial) -> Trial:
+    rule = trial.rule.model_copy(update={"limit": 1})
+    return Trial(rule, [found[:1] for found in trial.found], trial.cost + _AMBIGUITY, trial.basis)
+
+
+def _adds_to(trial: Trial, chosen: list[Trial]) -> bool:
+    """Whether a rule could work where the chosen ones fail."""
+    alike = [other for other in chosen if other.basis == trial.basis]
+    return not alike or (not trial.rule.regex and all(other.rule.regex for other in alike))
