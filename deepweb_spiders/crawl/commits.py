@@ -8,8 +8,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
+from deepweb_spiders.crawl.failures import failure_write
+from deepweb_spiders.crawl.run import moment
+from deepweb_spiders.crawl.visit import Visit
+from deepweb_spiders.errors import LimitError
 from deepweb_spiders.frontier.base import Change
+from deepweb_spiders.frontier.task import Task
 from deepweb_spiders.store.base import Write
+from deepweb_spiders.store.schema import write_rank
 
 if TYPE_CHECKING:
     from deepweb_spiders.crawl.runner import JobRunner
@@ -24,6 +30,7 @@ BYTES_PER_WEIGHT = 2048
 class Batch:
     writes: list[Write] = field(default_factory=list)
     mended: list[str] = field(default_factory=list)  # rows of `failures` whose task has now worked
+    sources: list[tuple[Task, list[Write]]] = field(default_factory=list)  # whose writes they are
     changes: dict[JobRunner, Change] = field(default_factory=dict)
     weight: int = 0
     durable: asyncio.Event = field(default_factory=asyncio.Event)
@@ -87,7 +94,24 @@ class Commits:
         # After a long outage the next owner may have written newer rows.
         if not self._worker.lease.is_sure:
             return False
-        self._worker.store.write(batch.writes)
+        self._write(batch, batch.writes)
         if batch.mended:
             self._worker.store.delete("failures", {"_id": {"$in": batch.mended}})
         return True
+
+    def _write(self, batch: Batch, writes: list[Write]) -> None:
+        """A row that the store cannot hold fails its page, or it would stop the job for good."""
+        store, frontier = self._worker.store, self._worker.frontier
+        try:
+            store.write(writes)
+        except (LimitError, TypeError, ValueError) as error:
+            if half := len(writes) // 2:
+                writes = sorted(writes, key=lambda write: write_rank(write.collection))
+                self._write(batch, writes[:half])
+                self._write(batch, writes[half:])
+                return
+            tasks = [task for task, own in batch.sources if any(w is writes[0] for w in own)]
+            if not tasks:
+                raise
+            visit = Visit(tasks[0], failure=f"a row could not be stored: {error}"[:300])
+            store.write([failure_write(frontier.job_name, visit, moment(frontier.now()))])

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from scrapy.settings import BaseSettings
 
+from deepweb_spiders import settings as project
 from deepweb_spiders.crawl.frontiers import check_shared
 from deepweb_spiders.errors import InputError
 
@@ -45,6 +47,7 @@ class Config:
         def count(name: str, least: int) -> int:
             return int(number(name, least, whole=True))
 
+        _check_names_and_flags(settings)
         store = str(settings["DEEPWEB_STORE"])
         uses_redis = bool(settings["REDIS_URL"] or settings["REDIS_HOST"])
         if uses_redis:
@@ -66,3 +69,20 @@ class Config:
             outage_seconds=number("DEEPWEB_OUTAGE_SECONDS", 0),
             flush_seconds=number("DEEPWEB_FLUSH_SECONDS", 0.01),
         )
+
+
+def _check_names_and_flags(settings: BaseSettings) -> None:
+    # A misspelt budget would otherwise mean no budget.
+    known = [name for name in vars(project) if name.startswith("DEEPWEB_")]
+    for name in map(str, settings):
+        if (
+            name.startswith("DEEP")
+            and name not in known
+            and (close := get_close_matches(name, known, 1, cutoff=0.9))
+        ):
+            raise InputError(f"there is no setting {name}: did you mean {close[0]}?")
+    for name in ("ROBOTSTXT_OBEY", "RETRY_ENABLED", "DOWNLOAD_VERIFY_CERTIFICATES"):
+        try:
+            settings.getbool(name)
+        except ValueError:
+            raise InputError(f"{name} must be true or false, not {settings[name]!r}") from None

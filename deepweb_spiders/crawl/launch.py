@@ -16,7 +16,7 @@ from scrapy.settings import Settings
 from deepweb_spiders.crawl.hooks import JobHooks
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.run import Run, State
-from deepweb_spiders.errors import DeepwebError, InputError
+from deepweb_spiders.errors import DeepwebError
 from deepweb_spiders.files.export import check_output, export
 from deepweb_spiders.store.views import current_rows, still_there
 
@@ -53,8 +53,6 @@ def crawl(
     """Crawl to the end or to Ctrl-C, and write the outputs. Raises if no site could be read."""
     for path in outputs:
         check_output(path)
-    if isinstance(spider, str) and spider not in (names := process.spider_loader.list()):
-        raise InputError(f"there is no spider {spider!r}: choose from {', '.join(sorted(names))}")
     crawler = process.create_crawler(spider)
     if watch:
         watch(crawler)

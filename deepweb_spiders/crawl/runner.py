@@ -119,7 +119,8 @@ class JobRunner:
     def commit(self, visit: Visit) -> None:
         """Put a visit's rows, its acknowledgement and what follows it into the same batch."""
         entry = self._running[asyncio.current_task()]  # type: ignore[index]
-        self._keep(visit.writes, visit.follow, len(visit.page.html) if visit.page else 0)
+        writes = self._keep(visit.writes, visit.follow, len(visit.page.html) if visit.page else 0)
+        self._commits.batch.sources.append((visit.task, writes))
         self._commits.change(self).acknowledge(entry)
         self.job.run.tasks_done += 1
         if visit.failure:
@@ -252,7 +253,8 @@ class JobRunner:
 
     def _keep(
         self, writes: list[Write], tasks: Iterable[Task], size: int = 0, *, again: bool = False
-    ) -> None:
+    ) -> list[Write]:
+        """Add rows and new tasks to the batch, and return the rows as they will be stored."""
         job, run = self.job, self.job.run
         # Encoded first, so that a task that is not JSON fails its visit before anything is kept.
         fresh = [task for task in tasks if again or job.is_new(task.key)]
@@ -267,9 +269,11 @@ class JobRunner:
                 change.queued[entry.position] = entry.body
                 self._backlog.add(entry, task.lane)
                 size += len(entry.body)
-        self._commits.add(self.worker.credentials.scrubbed(job.site, writes), size)
+        writes = self.worker.credentials.scrubbed(job.site, writes)
+        self._commits.add(writes, size)
         output = self._spider.output_collection
         self.worker.tally.rows += sum(write.collection == output for write in writes)
+        return writes
 
     async def _close(self) -> None:
         assert self.ending

@@ -19,7 +19,7 @@ from deepweb_spiders.crawl.run import Order, State
 from deepweb_spiders.crawl.runner import JobRunner
 from deepweb_spiders.crawl.sharing import fair_share
 from deepweb_spiders.crawl.tally import Tally
-from deepweb_spiders.errors import InputError
+from deepweb_spiders.errors import InputError, StoreError
 from deepweb_spiders.files.seeds import by_site, pushed_seed
 from deepweb_spiders.frontier.base import Frontier, LeaseLost, Survey
 
@@ -49,7 +49,7 @@ class Worker:
         self._tasks: set[asyncio.Task[None]] = set()
         self._fault: BaseException | None = None
         self._woken = asyncio.Event()
-        self._has_surplus = False
+        self._has_surplus = self._has_told = False
         self._has_seen_work = bool(spider.sites)
         self._began = time.monotonic()
 
@@ -65,6 +65,7 @@ class Worker:
                 except LeaseLost:
                     logger.warning("this worker's lease ran out, so its sites were handed on")
         finally:
+            await self._leave()
             self.storing.close()
             self.queueing.close()
 
@@ -108,7 +109,12 @@ class Worker:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
             self.runners.clear()
-        await self.queueing.call(self.frontier.leave)
+
+    async def _leave(self) -> None:
+        """Spare others the wait for this lease, if the frontier can be reached."""
+        self.queueing.patience = 0
+        with suppress(StoreError):
+            await self.queueing.call(self.frontier.leave)
 
     async def _beat(self) -> bool:
         """Renew the lease and even out the jobs. False when there is nothing more to stay for."""
@@ -126,6 +132,8 @@ class Worker:
             self._woken.set()
         else:
             await self._balance(survey)
+        if survey.unfinished > survey.waiting and not (self.runners or self.config.uses_redis):
+            self._tell_of_other_process()
         if survey.unfinished or survey.pushed or self.runners:
             self._has_seen_work = True
             return True
@@ -159,6 +167,11 @@ class Worker:
             del self.runners[site]
         self.tally.jobs_closed += bool(runner.ending and runner.ending[0].is_closed)
         self._woken.set()
+
+    def _tell_of_other_process(self) -> None:
+        if not self._has_told:
+            logger.warning("another process is crawling the same site into this store: waiting")
+        self._has_told = True
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)

@@ -20,6 +20,7 @@ _ADDRESS = re.compile(rf"[a-z]+://\S+|{_HOST}(?:[/?#]\S*)?", re.I)
 _BETWEEN = re.compile(rf"[,;]*\s+|[,;]+(?=https?://|{_HOST}(?:[/,;\s]|$)|$)", re.I)
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//(?=\s)).*")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
 _WRAPPING = " \t\u00a0\"'“”‘’<>"
 
 
@@ -51,7 +52,7 @@ def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
     """An address a line, or a table with a column of them. Titles and headings may come first."""
     seeds: list[str] = []
     for number, line in enumerate(_INVISIBLE.sub("", read_text(path, encoding)).split("\n"), 1):
-        line = _COMMENT.sub("", line).strip()
+        line = _BULLET.sub("", _COMMENT.sub("", line).strip())
         if not line.strip(f",;|{_WRAPPING}"):
             continue
         try:
@@ -74,6 +75,9 @@ def by_site(seeds: Iterable[str]) -> dict[str, list[str]]:
 
 
 def _addresses(line: str) -> list[str]:
+    words = [word.rstrip(",;") for word in line.split()]
+    if len(words) > 1 and all(map(_ADDRESS.fullmatch, words)) and "\t" not in line:
+        return [address for word in words for address in _addresses(word)]
     # Within a query or a path, a separator that nothing sets apart belongs to the address.
     if _ADDRESS.fullmatch(line) and re.search(r"\?[^,;]*=[^,;]*[,;]|;\w+=|/@?[\d.-]+,[\d-]", line):
         return [part for part in _BETWEEN.split(line) if part]

@@ -16,6 +16,8 @@ from deepweb_spiders.errors import DeepwebError
 
 
 class Command(crawl.Command):
+    requires_project = False  # this command is found only through the project's settings
+
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.add_argument(
