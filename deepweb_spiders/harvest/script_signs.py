@@ -12,6 +12,7 @@ from deepweb_spiders.forms.vocabulary import SEARCH
 from deepweb_spiders.page.links import Link
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import visible_text, words
+from deepweb_spiders.records.cues import nothing_found_notices
 
 _FEW_WORDS = 30
 _MOUNT = re.compile(r"(?:^|[\s_-])(?:root|app|next|nuxt|mount)(?:$|[\s_-])", re.I)
@@ -19,12 +20,7 @@ _DRAWS_A_FORM = re.compile(r"""<form\b|<input\b|createElement\(\s*['"](?:form|in
 _ENDLESS = re.compile(
     r"infinite|endless|sentinel|load[-_]?more|IntersectionObserver|onscroll|['\"]scroll['\"]", re.I
 )
-_NO_RESULTS = re.compile(
-    r"\b(?:no|0|zero|keine?|aucun|ningún|nessun|nenhum|geen)\s+(?:\w+\s+){0,2}?"
-    r"(?:r[eé]sult|risultat|match|record|hit|item|entr|document|treffer|ergebnis)|"
-    r"nothing\b|not match|not found|не найден|没有|沒有|未找到|无结果|見つかり|없습니다",
-    re.I,
-)
+_FETCHES = re.compile(r"fetch\(|XMLHttpRequest|\$\.(?:get|post|ajax)")
 _MORE = Lexicon("""
     load_more show_more view_more see_more more_results more_items load_next older
     mehr_laden mehr_anzeigen weitere voir_plus afficher_plus charger_plus cargar_más ver_más
@@ -48,8 +44,6 @@ def has_scripts(page: Page) -> bool:
 
 def hides_forms(page: Page, interfaces: Sequence[Interface]) -> bool:
     """Whether running a page may show a search form that it lacks as it was sent."""
-    if not has_scripts(page):
-        return False
     forms = [one.form for one in interfaces if one.submittable or one.kind == "search"]
     if forms:
         return all(map(_has_unnamed_box, forms))
@@ -63,17 +57,13 @@ def hides_forms(page: Page, interfaces: Sequence[Interface]) -> bool:
     )
 
 
-def is_sent_by_script(form: Form) -> bool:
-    return form.action_scheme == "javascript"
-
-
 def hides_results(page: Page, typed: str) -> bool:
     """Whether the answer to a query for nonsense may be a shell that scripts fill."""
     if not has_scripts(page):
         return False
     # A shell may hold the notice too, ready to be shown, but it has not seen the query.
     has_searched = not typed or typed in page.html
-    return not (has_searched and _NO_RESULTS.search(visible_text(page.root)))
+    return not (has_searched and nothing_found_notices(map(str, page.root.itertext())))
 
 
 def more_buttons(page: Page) -> list[Element]:
@@ -98,8 +88,12 @@ def more_buttons(page: Page) -> list[Element]:
     ]
 
 
-def may_scroll_on(page: Page) -> bool:
-    return has_scripts(page) and _ENDLESS.search(page.html) is not None
+def may_scroll_on(page: Page, counts_more: bool) -> bool:
+    """Whether a list with no next page may grow. `counts_more`: its total is above its length."""
+    if counts_more or _ENDLESS.search(page.html):
+        return True
+    code = (script.text or "" for script in page.root.iter("script"))
+    return any(_WATCHES_SCROLLING.search(text) and _FETCHES.search(text) for text in code)
 
 
 def _has_unnamed_box(form: Form) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from deepweb_spiders.page.urls import absolute
-from deepweb_spiders.records.json_calls import Call, Place, leaves, value_at
+from deepweb_spiders.records.json_calls import Call, Place, leaves, rows_at, value_at
 
 _TOTAL = re.compile(
     r"(?:total|num|nb)(?:count|hits|results?|records?|items|elements|found|entries|rows)?"
@@ -29,9 +29,8 @@ class Exchange(NamedTuple):
     place: Place
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
-        found = value_at(self.answer, self.place)
-        return [row for row in found if isinstance(row, dict)] if isinstance(found, list) else []
+    def rows(self) -> list[Any]:
+        return rows_at(self.answer, self.place)
 
     def notes(self) -> dict[Place, Any]:
         """What the answer says beside its lists."""
@@ -42,10 +41,9 @@ class Exchange(NamedTuple):
                 waiting += [((*place, key), inner) for key, inner in data.items()]
             elif not isinstance(data, list):
                 found[place] = data
-            elif place != self.place and place == self.place[: len(place)]:
-                waiting.append(
-                    (self.place[: len(place) + 1], value_at(data, self.place[len(place) :][:1]))
-                )
+            elif len(place) < len(self.place) and place == self.place[: len(place)]:
+                inner_place = self.place[: len(place) + 1]
+                waiting.append((inner_place, value_at(self.answer, inner_place)))
         return found
 
     @property
@@ -112,9 +110,6 @@ class JsonApi:
             text = slot.before + typed[name] + slot.after
             changes[slot.place] = int(text) if slot.is_number else text
         return call.with_values(changes)
-
-    def forget_searches(self) -> None:
-        self._searches.clear()
 
     def learn_paging(self, first: Exchange, second: Call) -> None:
         """`first` is a search's first page, and `second` what the page sent to get more."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, TypeAlias
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
@@ -40,6 +41,11 @@ def value_at(data: Any, place: Place) -> Any:
     return data
 
 
+def rows_at(data: Any, place: Place) -> list[Any]:
+    found = value_at(data, place)
+    return [row for row in found if isinstance(row, dict | list)] if isinstance(found, list) else []
+
+
 @dataclass(frozen=True)
 class Call:
     request: HttpRequest
@@ -57,7 +63,7 @@ class Call:
         parts = self._parts()
         for place, value in changes.items():
             holder = parts
-            for key, following in zip(place, place[1:], strict=False):
+            for key, following in pairwise(place):
                 if value_at(holder, (key,)) is None:
                     holder[key] = [] if isinstance(following, int) else {}
                 holder = holder[key]

@@ -1,0 +1,25 @@
+"""Run a page in the browser while looking for forms, if it seems to hide one."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from deepweb_spiders.crawl.browsing import browser_of
+from deepweb_spiders.crawl.errors import FetchFailed
+from deepweb_spiders.crawl.job import Job
+from deepweb_spiders.forms.detect import detect_interfaces
+from deepweb_spiders.harvest.script_signs import has_scripts, hides_forms
+from deepweb_spiders.page.page import Page
+from deepweb_spiders.spiders.base import JobSpider
+
+
+async def with_its_forms(spider: JobSpider, job: Job, page: Page) -> Page:
+    """The page as the browser shows it if that may add a form; otherwise as it was sent."""
+    if has_scripts(page) and hides_forms(page, detect_interfaces(page)):
+        with suppress(FetchFailed):
+            tab = browser_of(spider).tab(job)
+            try:
+                return (await tab.show(page)).page
+            finally:
+                await tab.close()
+    return page
