@@ -42,7 +42,8 @@ _SHAPES = [
 ]
 _BARE = re.compile(rf"{_YEAR}(?:(?P<m>[01][0-9])(?P<d>[0-3][0-9]))?")
 _WEEKDAY = (
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?|(?:星期|周)\w)"
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
+    r"|(?:星期|周)[一二三四五六日天])"
 )
 _LEAD = re.compile(
     r"[(\[]?(?:[^\d:]{1,24}: ?|(?:posted|published|updated|added|created|modified|released|about)"

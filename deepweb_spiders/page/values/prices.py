@@ -23,10 +23,11 @@ class Price(TypedDict):
 
 _SPELLINGS = """
     USD $ US$ U$S dollar dollars 美元 美金; EUR € euro euros Euro Euros 欧元 歐元; GBP £ 英镑 英鎊;
-    CNY ¥ CN¥ RMB yuan 元 块 人民币; JPY JP¥ 円 yen 日元; HKD HK$ 港元 港币 港幣; TWD NT$ 新台币 新台幣;
-    CAD C$ CA$ CDN$; AUD A$ AU$; NZD NZ$; SGD S$; BRL R$; MXN MX$; INR ₹ Rs Rs.; KRW ₩ 원 韩元;
-    RUB ₽ руб руб. р.; UAH ₴ грн грн.; PLN zł; CZK Kč; HUF Ft; TRY ₺ TL; ILS ₪; VND ₫; THB ฿; PHP ₱;
-    NGN ₦; IDR Rp; MYR RM; RON lei; CHF; SEK; NOK; DKK; ISK; ZAR; AED; SAR; EGP; ARS; CLP; COP; PKR
+    CNY ¥ CN¥ RMB yuan 元 人民币; JPY JP¥ 円 yen 日元; HKD HK$ 港元 港币 港幣; KRW ₩ 원 韩元;
+    TWD NT$ 新台币 新台幣; CAD C$ CA$ CDN$; AUD A$ AU$; NZD NZ$; SGD S$; BRL R$; MXN MX$;
+    INR ₹ Rs Rs.; RUB ₽ руб руб. р.; UAH ₴ грн грн.; PLN zł; CZK Kč; HUF Ft; TRY ₺ TL; ILS ₪;
+    VND ₫; THB ฿; PHP ₱; NGN ₦; IDR Rp; MYR RM; RON lei; CHF; SEK; NOK; DKK; ISK; ZAR; AED; SAR;
+    EGP; ARS; CLP; COP; PKR
 """
 _CURRENCIES: dict[str, str | None] = {
     **{sign: group.split()[0] for group in _SPELLINGS.split(";") for sign in group.split()},

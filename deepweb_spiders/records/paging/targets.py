@@ -1,0 +1,110 @@
+"""The request that a click on a link or a button sends, where it is safe to send."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from deepweb_spiders.forms.buttons import NO_BUTTON
+from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form, Values
+from deepweb_spiders.forms.owners import Markup, form_markup
+from deepweb_spiders.forms.read import Field, read_form
+from deepweb_spiders.forms.safety import button_refusal, link_refusal
+from deepweb_spiders.forms.submit import submission
+from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.page.request import HttpRequest
+from deepweb_spiders.records.paging.steps import PAGE_NUMBER
+
+_ADDRESS_ATTRIBUTES = ("data-url", "data-href", "data-next", "data-next-url", "hx-get")
+_POSTBACK = re.compile(
+    r"""(?:__doPostBack|PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
+)
+_GOES_TO = re.compile(
+    r"""location(?:\.href)?\s*(?:=|\.assign\(|\.replace\()\s*['"]([^'"]+)['"](?!\s*\+)"""
+)
+_SETS_A_FIELD = re.compile(r"""(\w+)['"]?[)\]]?\.value\s*=\s*['"]?(\d+)""")
+_PASSES_A_NUMBER = re.compile(r"""\w\(\s*['"]?(\d{1,6})['"]?\s*\)""")
+_NEVER_SENT = frozenset({"password", "file", "textarea"})
+
+
+class Targets:
+    """The requests of one page's controls. Its forms are read only when one is needed."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.forms: dict[Element, Form] = {}  # of the controls that send one
+        self._read: dict[Element, tuple[Form, list[Field]]] = {}
+
+    def request(self, control: Element) -> HttpRequest | None:
+        reference = (control.get("href") or "").strip()
+        if reference and not reference.lower().startswith(("#", "javascript:")):
+            return self.link(reference)
+        script = f"{reference} {control.get('onclick', '')}"
+        if postback := _POSTBACK.search(script):
+            if control.tag == "a" or control.get("type") == "button":
+                return self._post_back(control, postback[1], postback[2])
+        elif goes := _GOES_TO.search(script):
+            return self.link(goes[1])
+        for key in _ADDRESS_ATTRIBUTES:
+            if (address := control.get(key)) and ("/" in address or "?" in address):
+                return self.link(address)
+        return self._by_page_field(control, script) or self._press(control)
+
+    def link(self, reference: str) -> HttpRequest | None:
+        url = self.page.resolve(reference)
+        return HttpRequest(url) if url and not link_refusal(url) else None
+
+    def _press(self, element: Element) -> HttpRequest | None:
+        for markup in self._markup if element.tag != "a" else ():
+            if element in markup.controls:
+                form, fields = self._form(markup)
+                button = next(control for source, control in fields if source is element)
+                if button.type in BUTTON_TYPES and not button_refusal(button):
+                    return self._send(element, form, {}, button)
+        return None
+
+    def _post_back(self, element: Element, target: str, argument: str) -> HttpRequest | None:
+        if button_refusal(Control(target, "postback", argument)):
+            return None
+        for markup in self._markup:
+            if any(c.get("name") in ("__EVENTTARGET", "__VIEWSTATE") for c in markup.controls):
+                values = {"__EVENTTARGET": target, "__EVENTARGUMENT": argument}
+                return self._send(element, self._form(markup)[0], values, NO_BUTTON)
+        return None
+
+    def _by_page_field(self, element: Element, script: str) -> HttpRequest | None:
+        """Scripts such as `goPage(3)` put their number in a form's page field and send the form."""
+        sets, passes = _SETS_A_FIELD.search(script), _PASSES_A_NUMBER.search(script)
+        number = sets[2] if sets else passes[1] if passes else element.get("data-page")
+        if not number:
+            return None
+        around = next(element.iterancestors("form"), None)
+        for markup in sorted(self._markup, key=lambda markup: markup.form is not around):
+            for field in markup.controls:
+                name = field.get("name", "")
+                if sets[1] in (name, field.get("id")) if sets else PAGE_NUMBER.fullmatch(name):
+                    return self._send(element, self._form(markup)[0], {name: number}, NO_BUTTON)
+        return None
+
+    def _send(
+        self, element: Element, form: Form, values: Values, button: Control
+    ) -> HttpRequest | None:
+        if not may_turn_pages(form):
+            return None
+        self.forms[element] = form
+        return submission(form, values, button)
+
+    def _form(self, markup: Markup) -> tuple[Form, list[Field]]:
+        if markup.form not in self._read:
+            self._read[markup.form] = read_form(self.page, markup)
+        return self._read[markup.form]
+
+    @cached_property
+    def _markup(self) -> list[Markup]:
+        return form_markup(self.page)
+
+
+def may_turn_pages(form: Form) -> bool:
+    """Whether a form can be sent at all: it carries no password, upload, message or command."""
+    carries = any(control.type in _NEVER_SENT for control in form.controls)
+    return not (carries or form.action_scheme or link_refusal(form.action))
