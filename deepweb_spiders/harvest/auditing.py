@@ -14,6 +14,7 @@ from deepweb_spiders.harvest.query import Bound, Query
 from deepweb_spiders.harvest.state import Harvest
 
 _MOST_PAGES = 3
+_PLENTY_OF_HITS = 500
 
 
 class Tally(NamedTuple):
@@ -36,7 +37,7 @@ def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 
         if not view.groups:
             _learn(harvest, view, bound, result, known)
         hits, new = hits + result.hits, new + result.new
-        if enough and new >= enough:
+        if (enough and new >= enough) or (hits >= _PLENTY_OF_HITS and turn >= 4):
             break
     return Tally(hits, new)
 

@@ -33,6 +33,15 @@ class TermChooser:
         self._had_widest = False
 
     def choose(self) -> Pick:
+        pick = self._from_records()
+        if pick.terms or self._box.type != "text":
+            return pick
+        # The records held may form an island of their own words.
+        vocabulary = self._harvest.findings.vocabulary(self._box)
+        untried = (word for word in self._harvest.seed_words if not vocabulary.was_tried(word))
+        return Pick("fill", list(islice(untried, 1)), [])
+
+    def _from_records(self) -> Pick:
         harvest, limits = self._harvest, self._harvest.limits
         syntax = harvest.syntax if self._box is harvest.box else Syntax()
         vocabulary = harvest.findings.vocabulary(self._box)

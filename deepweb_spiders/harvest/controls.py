@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from deepweb_spiders.forms.model import Attribute, Control, Interface, Option
+from deepweb_spiders.forms.model import SELECT_TYPES, Attribute, Control, Interface, Option
 from deepweb_spiders.harvest.axes import Axis, axis_of
 from deepweb_spiders.harvest.query import Bound
 
@@ -113,7 +113,7 @@ class Controls:
             self.widest.update(axis.between(None, None))
         elif first.type == "checkbox":
             self._place_checkboxes(attribute, names)
-        elif first.options:
+        elif first.options or first.type in SELECT_TYPES:
             for name in names:
                 self._place_options(attribute.label, name)
         elif attribute.type in _TYPED_IN and len(names) == 1:

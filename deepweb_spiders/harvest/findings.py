@@ -11,13 +11,14 @@ from typing import Literal
 from deepweb_spiders.harvest.controls import Box
 from deepweb_spiders.harvest.terms import shape_of, terms_of
 from deepweb_spiders.harvest.vocabulary import Vocabulary
-from deepweb_spiders.page.text import words
+from deepweb_spiders.page.text import UNSPACED, words
 from deepweb_spiders.records.model import Record
 
 _KEPT_RECORDS = 4000
 # Beyond this many, a sample of each page tells the frequencies as well as all of it.
 _FULLY_READ, _READ_PER_QUERY = 5000, 20
-_ADDRESS = re.compile(r"(?:\w+://|/)\S*")
+# Addresses, dates and quantities, which result pages add and engines seldom index.
+_DECORATION = re.compile(rf"https?://\S*|(?<!\S)/\S+|\d+(?:(?:[-/:.,]\d+)+|[{UNSPACED}]{{1,2}})")
 _LONGEST_VALUE = 60
 
 Fields = Mapping[str, str | list[str]]
@@ -70,7 +71,7 @@ class Findings:
             # The records of one year show no other year, so its neighbours are tried too.
             whole = [int(value) for value in values if value.isdecimal() and value[0] != "0"]
             return values.union(str(number + by) for number in whole for by in (-2, -1, 1, 2))
-        terms = terms_of(" ".join(text for text in texts if not _ADDRESS.fullmatch(text)))
+        terms = terms_of(_DECORATION.sub(" ", " ".join(texts)))
         if self.fragments:
             star = "*" if self.fragments == "prefix*" else ""
             spelled = [term for term in terms if shape_of(term)[0] == "word"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.harvest.controls import Controls
@@ -34,20 +35,17 @@ class Planner:
         self._plan: Plan[None] | None = None
         self._target: float | None = None
 
-    def probe(self, words: Sequence[str]) -> None:
+    def probe(self, words: Sequence[str], most: int | None = None) -> None:
         """Find a query that gives records, trying these words of the site's own."""
-        self._start(self._probe(words))
+        self._start(self._probe(words, most))
 
     def harvest(self, target: float | None = None, listings: Sequence[Listing] = ()) -> None:
         self._target = target
         self._start(self._harvest(listings))
 
-    def harvest_new(self, earlier: Sequence[Bound]) -> None:
-        """Fetch what is new to a ledger that holds the records of earlier passes.
-
-        `earlier` are the queries that found them. `stop_reason` stays empty if there is no way.
-        """
-        self._start(self._harvest_new(earlier))
+    def harvest_new(self, earlier: Sequence[Bound], listings: Sequence[Listing] = ()) -> None:
+        """Fetch what a ledger of earlier passes' records lacks. `earlier` queries found those."""
+        self._start(self._harvest_new(earlier, listings))
 
     def recheck(self, missing: Sequence[Stored], present: Sequence[Stored]) -> None:
         """Put the identities of those missing records that are gone into `state.gone`."""
@@ -56,10 +54,9 @@ class Planner:
     def answer(self, answer: Answer) -> tuple[Result, list[Record]]:
         """Take the page that `step` asked for. Return its query, and its new records."""
         assert self._plan is not None
-        try:
+        self.step = None
+        with suppress(StopIteration):
             self.step = self._plan.send(answer)
-        except StopIteration:
-            self.step = None
         if self.step and self._has_reached_target():
             self.step, self.stop_reason = None, "the target coverage was reached"
         assert self.state.current is not None
@@ -88,8 +85,8 @@ class Planner:
             return False
         return self.ledger.known >= self._target * estimate.high
 
-    def _probe(self, words: Sequence[str]) -> Plan[None]:
-        self.contact = yield from make_contact(self.state, words)
+    def _probe(self, words: Sequence[str], most: int | None) -> Plan[None]:
+        self.contact = yield from make_contact(self.state, words, most)
 
     def _harvest(self, listings: Sequence[Listing]) -> Plan[None]:
         assert self.contact is not None
@@ -103,7 +100,9 @@ class Planner:
         else:
             self.stop_reason = "no query is left to try, but some records may be out of reach"
 
-    def _harvest_new(self, earlier: Sequence[Bound]) -> Plan[None]:
+    def _harvest_new(self, earlier: Sequence[Bound], listings: Sequence[Listing]) -> Plan[None]:
         assert self.contact is not None
         if (yield from fetch_newest(self.state, self.contact, earlier)):
             self.stop_reason = "the newest records were read, back to those already held"
+        else:
+            yield from self._harvest(listings)

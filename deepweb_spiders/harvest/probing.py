@@ -15,31 +15,40 @@ from deepweb_spiders.harvest.terms import NONSENSE
 
 # Three percent signs pass a least length, and mean the same to SQL as one.
 _WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}")
+_ENOUGH_RECORDS = 10
 _MOST_FAILURES = 4
 _MOST_BISECTIONS = 16
 
 
 @dataclass
 class Contact:
-    """The first query that gave records."""
+    """The probe that gave most records."""
 
     query: Query
     result: Result
     lists_all: bool = False  # it asks for nothing in particular
 
 
-def make_contact(harvest: Harvest, words: Sequence[str]) -> Plan[Contact | None]:
+def make_contact(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Contact | None]:
+    """Send up to `most` probes. A handful of records is too few to learn a source's words from."""
     if harvest.box:
         yield from harvest.peek(Query().requiring(NONSENSE[0]), "no results")
-    failures = 0
-    for query in _first_queries(harvest, harvest.ledger.decide("words", lambda: list(words))):
+    words, most = harvest.ledger.decide("probes", lambda: (list(words), most))
+    harvest.seed_words = words
+    best: Contact | None = None
+    failures = found = 0
+    for query in islice(_first_queries(harvest, words), most):
+        if best and not query.terms:
+            continue
         result = yield from harvest.peek(query, "probe")
-        if result.hits:
-            return Contact(query, result, lists_all=query == Query())
+        if result.hits > (best.result.hits if best else 0):
+            best = Contact(query, result, lists_all=query == Query())
+        found += result.hits
         failures = failures + 1 if result.state == "failed" else 0
-        if failures >= _MOST_FAILURES:
+        is_enough = found >= _ENOUGH_RECORDS or (result.hits and not (result.ended and query.terms))
+        if is_enough or failures >= _MOST_FAILURES:
             break
-    return None
+    return best
 
 
 def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:

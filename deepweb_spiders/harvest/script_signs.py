@@ -17,9 +17,8 @@ from deepweb_spiders.records.cues import nothing_found_notices
 _FEW_WORDS = 30
 _MOUNT = re.compile(r"(?:^|[\s_-])(?:root|app|next|nuxt|mount)(?:$|[\s_-])", re.I)
 _DRAWS_A_FORM = re.compile(r"""<form\b|<input\b|createElement\(\s*['"](?:form|input)""", re.I)
-_ENDLESS = re.compile(
-    r"infinite|endless|sentinel|load[-_]?more|IntersectionObserver|onscroll|['\"]scroll['\"]", re.I
-)
+_ENDLESS = re.compile(r"(?:infinite|endless)[-_]?(?:scroll|load|list)|sentinel|load[-_]?more", re.I)
+_WATCHES_SCROLLING = re.compile(r"""IntersectionObserver|onscroll|["']scroll["']""")
 _FETCHES = re.compile(r"fetch\(|XMLHttpRequest|\$\.(?:get|post|ajax)")
 _MORE = Lexicon("""
     load_more show_more view_more see_more more_results more_items load_next older

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 from statistics import median
@@ -35,6 +35,7 @@ class Harvest:
         self.evidence = Evidence()
         self.random = Random(0)
         self.sort_links: list[str] = []
+        self.seed_words: Sequence[str] = ()  # from the site's pages
         self.working_word = ""  # has results, and was used to probe the operators
         self.longest_text = _LONGEST_TEXT
         self.proved: set[str] = set()  # the probes that have been run

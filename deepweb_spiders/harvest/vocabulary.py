@@ -75,6 +75,9 @@ class Vocabulary:
         else:
             self._dead[kind] += 1
 
+    def was_tried(self, term: str) -> bool:
+        return term in self._tried_alone
+
     def is_usable(self, term: str) -> bool:
         kind, length = shape_of(term)
         if term in _STOP_WORDS and ("stop", 0) not in self._alive and self._dead["stop", 0]:

@@ -1,0 +1,1 @@
+"""The live side of a harvest: one site's forms, their result pages and their rows."""
