@@ -76,6 +76,7 @@ SPIDER_MIDDLEWARES_BASE: dict[str, Any] = {}
 EXTENSIONS_BASE = {
     "scrapy.extensions.corestats.CoreStats": 0,
     "scrapy.extensions.closespider.CloseSpider": 0,
+    "middlewares.browser.ChromiumBrowser": 0,
 }
 ITEM_PIPELINES = {
     "pipelines.interfaces.InterfaceDetection": 100,

@@ -56,7 +56,7 @@ class Politeness:
         job, delay = trip.job, self._delay
         if self._robots and trip.purpose != "robots":
             delay = max(delay, await self._robots.check(trip, request.url))
-        job.runner.check_budget()
+        job.runner.budget.check()
         if delay > job.run.delay:
             job.run.delay = delay
             job.runner.save_soon()
@@ -66,7 +66,7 @@ class Politeness:
             trip.when_over.append(host.turn.release)
         await self._wait(trip, host, delay)
         trip.when_over.append(self._downloads.release)
-        await job.runner.spend()
+        await job.runner.budget.spend()
         trip.is_paid = True
         trip.when_over.append(partial(_note_answer, host, trip))
 
@@ -85,7 +85,7 @@ class Politeness:
     def process_exception(self, request: Request, exception: Exception) -> None:
         trip = trip_of(request)
         if trip and trip.is_paid and isinstance(exception, NotConnected | Refused):
-            trip.job.runner.refund()
+            trip.job.runner.budget.refund()
 
     async def _wait(self, trip: Trip, host: _Host, delay: float) -> None:
         """Return holding a download slot, at a moment when the host may be asked."""

@@ -49,7 +49,8 @@ def run_crawl(
             raise InputError(f"-s takes NAME=VALUE, not {pair!r}")
         overrides[name.strip()] = value
     process = AsyncCrawlerProcess(project_settings(overrides))
-    return crawl_and_report(process, spider_name, arguments, [output] if output else [], quiet)
+    given = {name: value for name, value in arguments.items() if value is not None}
+    return crawl_and_report(process, spider_name, given, [output] if output else [], quiet)
 
 
 def crawl_and_report(

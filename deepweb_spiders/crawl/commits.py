@@ -29,7 +29,7 @@ BYTES_PER_WEIGHT = 2048
 @dataclass
 class Batch:
     writes: list[Write] = field(default_factory=list)
-    mended: list[str] = field(default_factory=list)  # rows of `failures` whose task has now worked
+    outdated: list[str] = field(default_factory=list)  # `failures` whose task has run again
     sources: list[tuple[Task, list[Write]]] = field(default_factory=list)  # whose writes they are
     changes: dict[JobRunner, Change] = field(default_factory=dict)
     weight: int = 0
@@ -87,16 +87,16 @@ class Commits:
             changes = {runner.job.site: change for runner, change in batch.changes.items()}
             await worker.queueing.call(partial(worker.frontier.commit, changes))
         for runner, reserved in reservations.items():
-            runner.reserved = reserved
+            runner.budget.reserved = reserved
         batch.durable.set()
 
     def _store(self, batch: Batch) -> bool:
         # After a long outage the next owner may have written newer rows.
         if not self._worker.lease.is_sure:
             return False
+        if batch.outdated:
+            self._worker.store.delete("failures", {"_id": {"$in": batch.outdated}})
         self._write(batch, batch.writes)
-        if batch.mended:
-            self._worker.store.delete("failures", {"_id": {"$in": batch.mended}})
         return True
 
     def _write(self, batch: Batch, writes: list[Write]) -> None:

@@ -104,7 +104,7 @@ class Gate:
                 allowed = max(retries, _TRIES_WHEN_ASKED_TO_WAIT) if trip.asked_to_wait else retries
                 if response.status not in config.retry_statuses or tries >= allowed:
                     return response
-            job.runner.check_budget()
+            job.runner.budget.check()
             await asyncio.sleep(config.retry_seconds * 2**tries)
             tries += 1
 

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 class JobHooks:
     name: str
+    start_urls: list[str]
     output_collection = "records"
 
     # Set before any hook but `default_seeds` is called.

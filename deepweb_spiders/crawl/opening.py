@@ -16,7 +16,7 @@ class Opening(NamedTuple):
     is_fresh: bool
     has_work: bool
     retries: list[Task]
-    failures: set[str]  # the keys of its rows in `failures`
+    failures: dict[str, list[str]]  # a task's key -> the keys of its rows in `failures`
 
 
 def open_claim(claim: Claim, job_name: str, store: Store, now: float) -> Opening:
@@ -28,11 +28,13 @@ def open_claim(claim: Claim, job_name: str, store: Store, now: float) -> Opening
     if earlier and stored and not earlier.is_over_for(orders):
         has_work = earlier.follow(orders)
         wants_retry = any(not order.seeds for order in orders)
-        failures, retries = set(), []
+        failures: dict[str, list[str]] = {}
+        retries = []
         for failure in store.find("failures", where):
-            failures.add(failure["_id"])
-            if wants_retry:
-                retries.append(failed_task(failure))
+            task = failed_task(failure)
+            if wants_retry and task.key not in failures:
+                retries.append(task)
+            failures.setdefault(task.key, []).append(failure["_id"])
         return Opening(earlier, False, has_work, retries, failures)
 
     last = earlier or (Run.from_fields(stored) if stored else Run(0, now))
@@ -44,4 +46,4 @@ def open_claim(claim: Claim, job_name: str, store: Store, now: float) -> Opening
         run.budget = run.max_requests
     run.follow(orders)
     store.delete("failures", where)
-    return Opening(run, True, True, [], set())
+    return Opening(run, True, True, [], {})

@@ -37,6 +37,9 @@ class RedisScheduler(Scheduler, StockScheduler):  # type: ignore[misc]
         self.queue = self.df = RedisFrontier(server, spider.job_name, keys)
         if self.flush_on_start:
             self.flush()
+        reports = self.queue.overview().reports.values()
+        if not spider.start_urls and any(report.get("sites") for report in reports):
+            spider.sites = {}  # it joins: the spider's default seeds would restart finished sites
         Scheduler.__init__(self, crawler, self.queue)
 
     @classmethod

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from deepweb_spiders.crawl.errors import BudgetSpent, FetchFailed, JobStopped, WorkerStopping
-from deepweb_spiders.crawl.failures import failure_key
+from deepweb_spiders.crawl.budget import Budget
+from deepweb_spiders.crawl.errors import FetchFailed, JobStopped, WorkerStopping
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.opening import Opening, open_claim
 from deepweb_spiders.crawl.run import State, run_key
@@ -27,26 +27,24 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SHOW_EVERY_SECONDS = 10  # how stale a running job's row in `runs` may be
-_LEAST_RESERVATION = 4
 
 
 class JobRunner:
     job: Job
+    budget: Budget
 
     def __init__(self, worker: Worker, claim: Claim) -> None:
         self.worker, self._claim = worker, claim
         self._spider, self._commits = worker.spider, worker.commits
-        self.reserved = 0  # the frontier knows that requests may have come this far
         self.ending: tuple[State, str] | None = None
         self.is_open = self._has_work = False
         self._backlog = Backlog()
         self._running: dict[asyncio.Task[None], Queued] = {}
         self._woken = asyncio.Event()
         self._crash: BaseException | None = None
-        self._failures: set[str] = set()
+        self._failures: dict[str, list[str]] = {}
         self._first_failure = ""
         self._shown: tuple[float, State | None] = (0.0, None)
-        self._requests_saved = 0
 
     async def run(self) -> None:
         worker = self.worker
@@ -56,7 +54,7 @@ class JobRunner:
         )
         self.job = Job(self._claim.site, opening.run, now)
         self.job.runner = self
-        self.reserved = self._requests_saved = opening.run.requests
+        self.budget = Budget(self, opening.run)
         self._has_work = opening.has_work
         if not opening.has_work:
             self._commits.change(self).orders_read = self._claim.orders
@@ -95,27 +93,6 @@ class JobRunner:
         self._commits.change(self)
         self._commits.hurry()
 
-    async def spend(self) -> None:
-        """Count a request that is about to be sent, once the job is surely ours and can pay."""
-        run = self.job.run
-        while True:
-            await self.worker.lease.confirm()
-            self.check_budget()
-            if run.budget is None or run.requests < self.reserved:
-                break
-            await self.save()
-        run.requests += 1
-        self.worker.tally.requests += 1
-
-    def refund(self) -> None:
-        self.job.run.requests -= 1
-        self.worker.tally.requests -= 1
-
-    def check_budget(self) -> None:
-        run = self.job.run
-        if run.budget is not None and run.requests >= run.budget:
-            raise BudgetSpent(f"its budget of {run.max_requests} requests is spent")
-
     def commit(self, visit: Visit) -> None:
         """Put a visit's rows, its acknowledgement and what follows it into the same batch."""
         entry = self._running[asyncio.current_task()]  # type: ignore[index]
@@ -126,21 +103,14 @@ class JobRunner:
         if visit.failure:
             self._first_failure = self._first_failure or f"{visit.task.url}: {visit.failure}"
             self.worker.tally.failures += 1
-        elif self._failures:
-            key = failure_key(self.worker.frontier.job_name, visit.task)
-            if key in self._failures:
-                self._commits.batch.mended.append(key)
+        self._commits.batch.outdated += self._failures.pop(visit.task.key, ())
 
     def snapshot(self, change: Change, writes: list[Write]) -> int:
         """Put the job as it stands into a batch, and return how many requests that reserves."""
         run, name = self.job.run, self.worker.frontier.job_name
-        run.reserved = run.requests
+        run.reserved = self.budget.next_reservation(change.release)
         if self._has_work:
             run.saved_at = self.job.clock()
-        if run.budget is not None and not change.release:
-            ahead = max(_LEAST_RESERVATION, 2 * (run.requests - self._requests_saved))
-            run.reserved = min(run.budget, max(self.reserved, run.requests + ahead))
-        self._requests_saved = run.requests
         change.record = run.to_bytes()
         shown_at, shown_state = self._shown
         if run.state is not shown_state or run.saved_at > shown_at + _SHOW_EVERY_SECONDS:

@@ -60,9 +60,17 @@ class Status:
 
 
 def read_status(
-    store: Store, redis_url: str | None = None, *, site: str | None = None, limit: int = 20
+    store: Store,
+    redis_url: str | None = None,
+    *,
+    site: str | None = None,
+    limit: int = 20,
+    with_counts: bool = True,
 ) -> Status:
-    """`limit` bounds the lists of jobs and of reasons; the totals cover everything."""
+    """`limit` bounds the lists of jobs and of reasons; the totals cover everything.
+
+    Counting the collections reads them through, so a caller that polls may go without.
+    """
     where = {"site": site} if site else {}
     runs = list(store.find("runs", where))
     with open_frontiers(store, redis_url, (run["job"] for run in runs)) as frontiers:
@@ -78,11 +86,10 @@ def read_status(
     jobs.sort(key=lambda job: (job.worker is not None, job.updated_at), reverse=True)
     for job in jobs[:limit]:
         job.failures = store.count("failures", {"site": job.site, "job": job.job})
+    names = store.collections() if with_counts else []
     return Status(
         store=store.name,
-        collections={
-            name: store.count(name, still_there(name, where)) for name in store.collections()
-        },
+        collections={name: store.count(name, still_there(name, where)) for name in names},
         states=dict(Counter(job.state for job in jobs)),
         jobs=jobs[:limit],
         workers=workers,

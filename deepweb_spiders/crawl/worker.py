@@ -139,9 +139,13 @@ class Worker:
             return True
         if self.spider.waits or self._has_seen_work:
             return self.spider.waits
-        if time.monotonic() > self._began + _JOIN_SECONDS:
-            raise InputError(f"Redis has no unfinished job to join, and there is {NO_SEEDS}")
-        return True
+        if time.monotonic() < self._began + _JOIN_SECONDS:
+            return True
+        own = {"job": self.frontier.job_name}
+        if not await self.storing.call(partial(self.store.count, "runs", own)):
+            raise InputError(f"Redis has no job to join, and there is {NO_SEEDS}")
+        logger.warning("Redis has no unfinished job to join")
+        return False
 
     async def _balance(self, survey: Survey) -> None:
         share = min(fair_share(survey, self.frontier.worker), self.config.sites_per_worker)
