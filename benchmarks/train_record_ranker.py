@@ -38,8 +38,8 @@ CREDIT = (
     " (Apache-2.0)."
 )
 SAME_RECORD = 0.7
-PENALTY = 0.15
-# Few real pages have short lists, so each page is also shown cut to these lengths, at these weights.
+PENALTY = 0.08
+# Few real pages have short lists, so each is also shown cut to these lengths, at these weights.
 SHORTENED = {0: 0.1, 1: 0.3, 2: 0.2, 4: 0.2}
 
 Floats = NDArray[np.float64]

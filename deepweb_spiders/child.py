@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from deepweb_spiders.errors import DeepwebError, InputError
 
@@ -22,7 +21,6 @@ _TAIL_BYTES = 8000
 
 class Command:
     def __init__(self, arguments: Sequence[str], store_address: str) -> None:
-        self.started_at = datetime.now(UTC)
         self.stopping = False
         self._printed = tempfile.TemporaryFile()  # noqa: SIM115 - closed by `close`
         self._process = subprocess.Popen(
@@ -57,12 +55,14 @@ class Command:
         tail = os.pread(self._printed.fileno(), min(size, most), max(0, size - most))
         return tail.decode(errors="replace")
 
+    def failure(self) -> str:
+        last_line = self.printed().strip().rpartition("\n")[2]
+        return last_line.removeprefix("deepweb: ") or "the command failed"
+
     def wait(self) -> None:
-        """Until it ends. Its failure is raised with its own last line."""
         self._process.wait()
         if self.state == "failed":
-            last_line = self.printed().strip().rpartition("\n")[2]
-            raise DeepwebError(last_line.removeprefix("deepweb: ") or "the command failed")
+            raise DeepwebError(self.failure())
 
     def stop(self) -> None:
         if self.running and not self.stopping:

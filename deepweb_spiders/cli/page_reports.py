@@ -10,8 +10,8 @@ from typing import Any
 
 from deepweb_spiders.cli.output import print_table, printable
 from deepweb_spiders.errors import LimitError
+from deepweb_spiders.files.pages import UnreadPage
 from deepweb_spiders.page.page import Page
-from deepweb_spiders.spiders.inputs import UnreadPage
 
 Report = dict[str, Any]
 

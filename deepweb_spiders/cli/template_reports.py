@@ -10,11 +10,10 @@ from pathlib import Path
 from deepweb_spiders.cli.output import print_json, print_table, printable
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.examples import read_examples
+from deepweb_spiders.files.pages import UNKNOWN_ORIGIN
 from deepweb_spiders.files.template_folder import TemplateFolder
 from deepweb_spiders.files.templates import save_template, template_text
 from deepweb_spiders.spiders.inputs import pages_of
-from deepweb_spiders.store.address import is_mongodb
-from deepweb_spiders.store.open import open_store
 from deepweb_spiders.templates.check import SiteCheck
 from deepweb_spiders.templates.learn.template import learn_template
 from deepweb_spiders.templates.learn.wanted import Example
@@ -39,6 +38,8 @@ def learn_and_report(
         name for e in examples for name in e.fields if name not in confidence
     ):
         _note(f"{name} is left out: no rule gives its values, or no example has one")
+    if any(example.page.url.startswith(UNKNOWN_ORIGIN) for example in examples):
+        _note("some pages have no address, so set site, start_urls and url before a crawl")
     if output:
         save_template(template, output)
     if json:
@@ -94,6 +95,9 @@ def _on_pages(
 
 
 def _on_stored_rows(folder: TemplateFolder, address: str) -> dict[str, SiteCheck]:
+    from deepweb_spiders.store.address import is_mongodb
+    from deepweb_spiders.store.open import open_store
+
     checks: dict[str, SiteCheck] = defaultdict(SiteCheck)
     if not is_mongodb(address) and not Path(address).exists():
         return checks

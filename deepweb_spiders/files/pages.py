@@ -6,13 +6,19 @@ import codecs
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from deepweb_spiders.errors import InputError
+from deepweb_spiders.errors import InputError, LimitError
 from deepweb_spiders.limits import MAX_PAGE_BYTES
 from deepweb_spiders.page.page import Page
 
 # A saved page has no address, so its relative links resolve against one that cannot exist.
 UNKNOWN_ORIGIN = "http://saved.invalid/"
+
+
+class UnreadPage(NamedTuple):
+    url: str
+    reason: str
 
 
 def is_warc(path: Path) -> bool:
@@ -21,11 +27,21 @@ def is_warc(path: Path) -> bool:
 
 def read_pages(path: Path, encoding: str | None = None) -> Iterator[Page]:
     """The pages of a file. `encoding` overrules what they declare."""
+    for page in read_pages_or_failures(path, encoding):
+        if isinstance(page, UnreadPage):
+            raise LimitError(page.reason)
+        yield page
+
+
+def read_pages_or_failures(path: Path, encoding: str | None = None) -> Iterator[Page | UnreadPage]:
+    """The same, going on after a page that is too large."""
     try:
         if is_warc(path):
             yield from _archived_pages(path, encoding)
         else:
             yield read_html(path, encoding)
+    except LimitError as error:
+        yield UnreadPage(UNKNOWN_ORIGIN + path.name, str(error))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 
@@ -39,7 +55,7 @@ def read_html(path: Path, encoding: str | None = None, url: str | None = None) -
     )
 
 
-def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page]:
+def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page | UnreadPage]:
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
@@ -49,14 +65,19 @@ def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page]:
                 if record.rec_type != "response" or not record.http_headers:
                     continue
                 content_type = record.http_headers.get_header("Content-Type") or "text/html"
-                if "html" in content_type.lower():
+                if "html" not in content_type.lower():
+                    continue
+                url = record.rec_headers.get_header("WARC-Target-URI")
+                try:
                     yield Page.from_bytes(
-                        record.rec_headers.get_header("WARC-Target-URI"),
+                        url,
                         record.content_stream().read(MAX_PAGE_BYTES + 1),
                         html_content_type(encoding) or content_type,
                         datetime.fromisoformat(record.rec_headers.get_header("WARC-Date")),
                         int(record.http_headers.get_statuscode()),
                     )
+                except LimitError as error:
+                    yield UnreadPage(url, str(error))
         except (ArchiveLoadFailed, ValueError) as error:
             raise InputError(f"{path} is not a valid WARC file: {error}".splitlines()[0]) from None
 

@@ -46,7 +46,7 @@ class TemplateFile:
 class TemplateFolder:
     def __init__(self, files: Iterable[TemplateFile] = ()) -> None:
         self.files = list(files)
-        self._by_host: dict[str, list[TemplateFile]] = {}
+        self._by_host: dict[tuple[str, str], list[TemplateFile]] = {}
 
     @classmethod
     def load(cls, path: Path | str) -> TemplateFolder:
@@ -60,7 +60,7 @@ class TemplateFolder:
         return cls(map(TemplateFile.load, paths))
 
     def covering(self, url: str) -> list[TemplateFile]:
-        host = urlsplit(url).netloc
+        host = urlsplit(url)[:2]
         if host not in self._by_host:
             self._by_host[host] = [file for file in self.files if file.template.covers(url)]
         return self._by_host[host]

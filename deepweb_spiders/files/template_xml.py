@@ -11,7 +11,8 @@ from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.template_yaml import Place, Tree
 from deepweb_spiders.page.page import Element
 
-_RULE_TAGS = ("regex", "css", "xpath", "anchor", "json", "together")
+_GROUP_TAGS = ("together", "either")
+_RULE_TAGS = ("regex", "css", "xpath", "anchor", "json", *_GROUP_TAGS)
 _URL_TAGS = ("start_url", "start_urls")
 # These only group what is inside them.
 _WRAPPERS = ("pages", "fields", "rules", "start_urls")
@@ -62,13 +63,13 @@ class _Reader:
         return [self._rule(rule, (*place, number)) for number, rule in enumerate(rules)]
 
     def _rule(self, element: Element, place: Place) -> dict[str, Any]:
-        if element.tag == "together":
-            parts = self._rules(element, (*place, "together"))
-            return self._keys(element, place, (*_RULE_TAGS, "rule")) | {"together": parts}
+        if (tag := str(element.tag)) in _GROUP_TAGS:
+            parts = self._rules(element, (*place, tag))
+            return self._keys(element, place, (*_RULE_TAGS, "rule")) | {tag: parts}
         if len(element) and element.tag != "rule":
             raise self._mistake(element, "holds markup; write < as &lt; or use CDATA")
         data = self._keys(element, place, ())
-        kind = "regex" if element.tag == "rule" else str(element.tag)
+        kind = "regex" if tag == "rule" else tag
         return data | {kind: _text(element)} if _text(element) or not data else data
 
     def _keys(self, element: Element, place: Place, apart: tuple[str, ...]) -> dict[str, Any]:
@@ -119,7 +120,7 @@ def _add_rules(parent: Element, rules: list[dict[str, Any]]) -> None:
     for rule in rules:
         tag = next(key for key in rule if key in _RULE_TAGS)
         element = etree.SubElement(parent, tag, _attributes(rule, tag))
-        if tag == "together":
+        if tag in _GROUP_TAGS:
             _add_rules(element, rule[tag])
         else:
             element.text = etree.CDATA(rule[tag]) if "<" in rule[tag] else rule[tag]

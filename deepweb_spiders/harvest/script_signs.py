@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
-from deepweb_spiders.forms.lexicon import Lexicon
 from deepweb_spiders.forms.model import TEXT_TYPES, Form, Interface
-from deepweb_spiders.forms.safety import link_refusal
 from deepweb_spiders.forms.vocabulary import SEARCH
-from deepweb_spiders.page.links import Link
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import visible_text, words
 from deepweb_spiders.records.cues import nothing_found_notices
+from deepweb_spiders.records.paging.wording import caption, caption_saying, hint_saying
 
 _FEW_WORDS = 30
 _MOUNT = re.compile(r"(?:^|[\s_-])(?:root|app|next|nuxt|mount)(?:$|[\s_-])", re.I)
@@ -20,18 +19,8 @@ _DRAWS_A_FORM = re.compile(r"""<form\b|<input\b|createElement\(\s*['"](?:form|in
 _ENDLESS = re.compile(r"(?:infinite|endless)[-_]?(?:scroll|load|list)|sentinel|load[-_]?more", re.I)
 _WATCHES_SCROLLING = re.compile(r"""IntersectionObserver|onscroll|["']scroll["']""")
 _FETCHES = re.compile(r"fetch\(|XMLHttpRequest|\$\.(?:get|post|ajax)")
-_MORE = Lexicon("""
-    load_more show_more view_more see_more more_results more_items load_next older
-    mehr_laden mehr_anzeigen weitere voir_plus afficher_plus charger_plus cargar_más ver_más
-    mostrar_más carregar_mais ver_mais carica_altri mostra_altri meer_laden toon_meer
-    показать_ещё показать_еще 加载更多 查看更多 載入更多 もっと見る さらに表示 더보기
-""")
-_NEXT = Lexicon("""
-    next weiter nächste suivant suivante siguiente próxima successiva volgende далее следующая
-    下一页 下一頁 次へ 다음
-""")
-_BARE_MORE = ("more", "mehr", "plus", "más", "更多")
-_ARROWS = (">", "›", "»", "→")
+_LOADS_MORE = re.compile(r"(?:load|show|view|see) (?:\d+ )?more\b|more\W*$", re.I)
+_ONWARD = ("more", "next page", "next", "arrow")  # the plainest first
 _NOT_RESULTS = re.compile(
     r"facet|filter|carousel|slide|swiper|calendar|datepicker|sidebar|menu", re.I
 )
@@ -67,24 +56,12 @@ def hides_results(page: Page, typed: str) -> bool:
 
 def more_buttons(page: Page) -> list[Element]:
     """What a visitor might press for more results and no address stands for, likeliest first."""
-    found: list[tuple[bool, int, Element]] = []
-    for index, element in enumerate(page.root.iter("button", "a", "input", "div", "span", "li")):
-        if not _is_pressable(element):
-            continue
-        caption = element.get("value") or "" if element.tag == "input" else Link("", element).text
-        said = f"{caption} {element.get('aria-label') or ''}"
-        is_more = _MORE.found_in(said) or caption.lower().strip(" .…") in _BARE_MORE
-        is_next = _NEXT.found_in(said) or caption in _ARROWS
-        if (is_more or is_next) and len(caption) <= 40 and not link_refusal("", caption):
-            found.append((not is_more, -index, element))
-    # One in every row unfolds that row.
-    captions = [visible_text(element) for *_, element in found]
-    ranked = sorted(found, key=lambda entry: entry[:2])
-    return [
-        element
-        for *_, element in ranked
-        if captions.count(visible_text(element)) <= 2 and not _is_aside(element)
-    ]
+    pressable = filter(_is_pressable, page.root.iter("button", "a", "input", "div", "span", "li"))
+    said = {element: _saying(element) for element in pressable}
+    found = [element for element, saying in said.items() if saying in _ONWARD]
+    captions = Counter(map(caption, found))  # one in every row unfolds that row
+    kept = [one for one in reversed(found) if captions[caption(one)] <= 2 and not _is_aside(one)]
+    return sorted(kept, key=lambda element: _ONWARD.index(said[element]))
 
 
 def may_scroll_on(page: Page, counts_more: bool) -> bool:
@@ -123,6 +100,14 @@ def _is_empty(element: Element) -> bool:
 
 def _names_a_mount(name: str) -> bool:
     return name != "fb-root" and (bool(_MOUNT.search(name)) or SEARCH.found_in(name))
+
+
+def _saying(element: Element) -> str:
+    text = caption(element)
+    # "Load 20 more" and "Show more books" say more than the wording of paging knows.
+    if len(text) <= 40 and _LOADS_MORE.match(text):
+        return "more"
+    return caption_saying(text) or hint_saying(element)
 
 
 def _is_pressable(element: Element) -> bool:

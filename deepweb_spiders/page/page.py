@@ -13,6 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from deepweb_spiders.errors import LimitError
 from deepweb_spiders.limits import MAX_PAGE_BYTES, MAX_PAGE_DEPTH
+from deepweb_spiders.page.repair import adopt_later_roots, close_open_items
 from deepweb_spiders.page.urls import absolute
 
 Element: TypeAlias = etree._Element
@@ -59,12 +60,9 @@ class Page:
             raise LimitError(f"{self.url} nests elements deeper than {MAX_PAGE_DEPTH}")
         if root is None:
             return etree.Element("html")
-        # What follows an early </html> becomes further roots; browsers put it in the body.
-        for stray in [sibling for sibling in root.itersiblings() if sibling.tag == "html"]:
-            body = root.find("body")
-            stray.tag = "div"
-            etree.strip_tags(stray, "body", "head")
-            (root if body is None else body).append(stray)
+        adopt_later_roots(root)
+        if any(error.type_name == "ERR_TAG_NAME_MISMATCH" for error in parser.error_log):
+            close_open_items(root)
         return root
 
     @cached_property

@@ -45,7 +45,9 @@ def learn_slots(records: Sequence[Sequence[Cell]], holds_title: bool = False) ->
     place = records[0][0][0]
     fullest = [[look(cell) for cell in cells] for cells in records if len(cells) == most]
     is_uniform = len({kind for looks in fullest for kind in looks}) == 1
-    is_listing = is_uniform and (place.tag in ("li", "a") or "/li" in place.path[-6:])
+    is_listing = (
+        is_uniform and not holds_title and (place.tag in ("li", "a") or "/li" in place.path[-6:])
+    )
     is_steady = counts[most] * 2 > len(records) or (len(counts) == 2 and not is_uniform)
     if is_steady and most <= _MOST_SLOTS and not is_listing:
         return [Slot("", sorted(set(looks))) for looks in zip(*fullest, strict=True)]
@@ -62,7 +64,7 @@ def align(slots: Sequence[Slot], cells: Sequence[Cell]) -> list[list[Cell]]:
     """The cells of each slot. Their order is kept and none is lost."""
     if len(slots) == 1:
         return [list(cells)]
-    is_fixed = not any([slot.many for slot in slots])
+    is_fixed = not any(slot.many for slot in slots)
     if is_fixed and len(cells) == len(slots):
         return [[cell] for cell in cells]
     aligned: list[list[Cell]] = [[] for _ in slots]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import parse_qsl
 
 from deepweb_spiders.page.page import Page
@@ -18,7 +18,8 @@ _HITS = (
 )
 # Each phrase is tried only on text that holds its key word, which is far cheaper to find.
 _NOTHING_FOUND = {
-    "no ": rf"\bno (?:\w+ ){{0,2}}{_HITS}\b|\bno (?:\w+ ){{1,3}}(?:found|match)",
+    "no ": rf"\bno (?!new|unread)(?:\w+ ){{0,2}}{_HITS}\b|\bno (?:\w+ ){{1,3}}(?:found|match)"
+    r"|\bthere (?:are|were) no \w+s\b",
     "not": r"\b(?:did|does|could|can) ?not (?:find|match|return|yield|produce)"
     r"|\bnothing (?:was |here |to )?(?:found|match|show|display)",
     "n't": r"(?:did|could|can|does)n?'t (?:find|match|return)",
@@ -39,6 +40,10 @@ _NOTHING_FOUND = {
 }
 _PHRASES = [(key, re.compile(phrase)) for key, phrase in _NOTHING_FOUND.items()]
 _LONGEST_NOTICE = 240
+_COUNT = re.compile(
+    r"(?<![\d.,])(\d\d?) ?(?:(?:search |matching )?(?:[Rr]esul|[Mm]atch|[Hh]its?\b|[Rr]ecord|[Ii]tem"
+    r"|Treffer|Ergebnis|résultat)|[条个件])|\d of (?:about )?(\d\d?)\b(?![.,]\d)"
+)
 
 
 def nothing_found_notices(pieces: Iterable[str]) -> list[int]:
@@ -58,6 +63,15 @@ def nothing_found_notices(pieces: Iterable[str]) -> list[int]:
                 found.add(line)
             at = text.find(key, end)
     return sorted(found)
+
+
+def counts_of_hits(pieces: Sequence[str]) -> dict[int, int]:
+    """The small numbers that a page could be giving as its count of hits, by position."""
+    return {
+        at: int(found[1] or found[2])
+        for at, piece in enumerate(pieces)
+        if 5 < len(piece) < 100 and (found := _COUNT.search(piece))
+    }
 
 
 def own_query(page: Page) -> list[str]:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from math import log, log1p
 
 from deepweb_spiders.page.text import INLINE_TAGS
 from deepweb_spiders.records import outline as bits
-from deepweb_spiders.records.cues import nothing_found_notices
+from deepweb_spiders.records.cues import counts_of_hits, nothing_found_notices
 from deepweb_spiders.records.outline import Block, Outline
 from deepweb_spiders.records.regions import Member, Region, common_shape, sample
 
 _SAMPLE = 6
+_SHORTNESS = {1: 1.0, 2: 0.6, 3: 0.3}
 _MOST_PIECES = 40
+_LIST_CLASS = re.compile(r"^ol|list|results|items|products|grid|tbody", re.I)
 _DIGIT = re.compile(r"\d")
 
 
@@ -25,9 +27,10 @@ class Evidence:
         self.notices = nothing_found_notices(outline.pieces)
         self._total = outline.before[-1] + 1
         self._plain_total = self._total - outline.linked_before[-1]
-        self._on_path: Counter[int] = Counter()
+        self._on_path: defaultdict[int, list[Block]] = defaultdict(list)
         for block in outline.parents:
-            self._on_path[block.path] += 1
+            self._on_path[block.path].append(block)
+        self._counts = counts_of_hits(outline.pieces)
         self._repeated: dict[int, int] = {}
 
     def of_no_list(self) -> dict[str, float]:
@@ -36,7 +39,12 @@ class Evidence:
 
     def of(self, region: Region) -> dict[str, float]:
         some = sample(region.members, _SAMPLE)
-        return self._extent(region) | self._form(region, some) | self._wording(some)
+        found = self._extent(region) | self._form(region, some) | self._wording(some)
+        # A short list shows little regularity, so the other signs weigh differently for it.
+        shortness = _SHORTNESS.get(len(region.members))
+        if shortness:
+            found |= {f"{name}_if_short": value * shortness for name, value in found.items()}
+        return found
 
     def _extent(self, region: Region) -> dict[str, float]:
         before, linked_before = self._outline.before, self._outline.linked_before
@@ -65,11 +73,14 @@ class Evidence:
             "kept": region.kept,
             "cousins": len(parents) > 1,
             "parents": log(len(parents)),
-            "parents_left_out": log(self._on_path[members[0].parent.path] / len(parents) or 1),
+            "parents_left_out": log(len(self._on_path[members[0].parent.path]) / len(parents)),
             "text_before": before[first] / self._total,
             "at_top": first < 3,
             "at_bottom": len(before) - last < 4 and size * 2 < self._total,
             "holds_notice": any(first <= at < last for at in self.notices) and count < 3,
+            "holds_count": count < 3 and any(first <= at < last for at in self._counts),
+            "as_counted": any(n == count and at < first for at, n in self._counts.items()),
+            "after_count": any(0 < first - at < 25 for at in self._counts),
             "after_notice": any(at < first for at in self.notices),
         }
 
@@ -95,6 +106,9 @@ class Evidence:
             "has_heading": bool(common & bits.HEADING),
             "has_control": bool(common & bits.CONTROL),
             "has_header_cell": bool(common & bits.HEADER_CELL),
+            "has_chrome": bool(common & bits.CHROME),
+            "twins_left_out": self._twins_left_out(region, block, common),
+            "names_results": bool(_LIST_CLASS.search(some[0].parent.kind)),
             "aside": bool(zone & bits.ASIDE),
             "main": bool(zone & bits.MAIN),
             "results": bool(zone & bits.RESULTS),
@@ -120,8 +134,22 @@ class Evidence:
             "shares_wording": distinct < 0.95,
             "digits": sum([_DIGIT.search(text) is not None for text in texts]) / len(texts),
             "query": sum([any(t in text for t in self._terms) for text in texts]) / len(texts),
+            "opens_with_link": sum(map(self._opens_with_link, some)) / len(some),
             "longest_piece": log(min(max(map(len, every)), 150)),
         }
+
+    def _opens_with_link(self, member: Member) -> bool:
+        linked = self._outline.linked_before
+        return linked[min(member.first + 2, member.last)] - linked[member.first] > 5
+
+    def _twins_left_out(self, region: Region, model: Block, common: int) -> float:
+        """The share of the elements that stand and look like the members but are not among them."""
+        same_path = self._on_path[model.path]
+        if region.cut or len(same_path) <= len(region.members):
+            return 0
+        size = common.bit_count()
+        twins = sum([(block.shape ^ common).bit_count() * 4 <= size for block in same_path])
+        return max(0, 1 - len(region.members) / max(twins, 1))
 
     def _share_repeated(self, member: Member) -> float:
         """How much of a member is itself a list of structured things, as a row of a grid is."""

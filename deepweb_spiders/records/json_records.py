@@ -117,8 +117,7 @@ def _fields(row: Any) -> Fields:
         keys = [key for key in place if isinstance(key, str)]
         if value is None or any(map(_MACHINERY.fullmatch, keys)) or not (text := _text(value)):
             continue
-        is_cell = isinstance(place[0], int)
-        name = ".".join([f"column_{int(place[0]) + 1}"] * is_cell + keys)
+        name = ".".join([f"column_{place[0] + 1}", *keys] if isinstance(place[0], int) else keys)
         if any(isinstance(key, int) for key in place[1:]):
             earlier = fields.get(name, [])
             fields[name] = [*([earlier] if isinstance(earlier, str) else earlier), text]

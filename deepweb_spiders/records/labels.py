@@ -79,6 +79,7 @@ class Labels:
 def learn_labels(records: Sequence[Sequence[Cell]], terms: Sequence[str]) -> Labels:
     values: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     cells_at: Counter[str] = Counter()
+    caption_places = _caption_places(records)
     for cells in records:
         for position, (cell, following) in enumerate(pairwise([*cells, None])):
             if cell is None or cell[2] is not None:
@@ -93,11 +94,16 @@ def learn_labels(records: Sequence[Sequence[Cell]], terms: Sequence[str]) -> Lab
                     rest.partition(" ")[2][:_LONGEST_VALUE]
                 ):
                     values[place.path, match[1]].append(rest or after)
-            elif after and len(text) < 30 and _is_caption(place, text, len(records)):
+            elif after and (place in caption_places or _is_caption(place, text, len(records))):
                 values[place.path, text].append(after)
     labels = Labels()
+    found_at: Counter[str] = Counter()
+    for (path, _), texts in values.items():
+        found_at[path] += len(texts)
     labelled: Counter[str] = Counter()
     for (path, label), texts in values.items():
+        if found_at[path] < 0.7 * cells_at[path] and cells_at[path] <= len(records):
+            continue  # the place holds one text, and that happens to open with "He said:"
         is_short = sum(map(len, texts)) < _LONGEST_VALUE * len(texts)
         recurs = len(texts) >= min(len(records), max(2, len(records) / 4))
         is_everywhere = len(texts) >= max(3, len(records))
@@ -110,11 +116,25 @@ def learn_labels(records: Sequence[Sequence[Cell]], terms: Sequence[str]) -> Lab
     return labels
 
 
+def _caption_places(records: Sequence[Sequence[Cell]]) -> set[Place]:
+    """Places that repeat the same few texts in every record, each before something else."""
+    texts: defaultdict[Place, Counter[str]] = defaultdict(Counter)
+    for cells in records if len(records) > 2 else ():
+        for (place, text, link), (following, _, _) in pairwise(cells):
+            is_caption = link is None and following is not place and text[0].isalpha()
+            texts[place][text if is_caption else ""] += 1
+    return {
+        place
+        for place, counts in texts.items()
+        if len(counts) > 1 and "" not in counts and min(counts.values()) >= 0.8 * len(records)
+    }
+
+
 def _is_caption(place: Place, text: str, records: int) -> bool:
     """Whether a text without a colon is set as a label."""
     if text.lower() == "by":
         return True
-    if not text[:1].isalpha():
+    if not text[:1].isalpha() or len(text) >= 30:
         return False
     if place.tag == "dt":
         return place.path.count("/") > 1

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.records.alignment import Slot, align, learn_slots
-from deepweb_spiders.records.cells import Cell, Cells
+from deepweb_spiders.records.cells import LONE, Cell, Cells
 from deepweb_spiders.records.labels import LABELLED, Labels, learn_labels
 from deepweb_spiders.records.model import Row, Text
 from deepweb_spiders.records.naming import Clues, column_name, table_headers, unused
@@ -123,7 +123,9 @@ class Layout:
                 for number, cells in enumerate(_by_slot(own, some)):
                     is_title = (key, number) == (self.title_key, self.title_slot)
                     unnamed.append((is_title, len(held), key, number, cells or some[0]))
-                if key != self.title_key and _FILE_LINK.search(some[0][0][2] or ""):
+                place, _, link = some[0][0]
+                is_own_link = place.tag == "a" and key not in (self.title_key, LONE)
+                if is_own_link and _FILE_LINK.search(link or ""):
                     self.files.add(key)
         taken = {slot.name for own in slots.values() for slot in own} | {"image", _OVERFLOW}
         # The title and the fullest columns have the first pick of names.

@@ -80,11 +80,10 @@ def ignorable_parts(sightings: Sequence[LinkSighting]) -> set[str]:
     ignored = {name for name in names if _follows_the_query(name, pages.values())}
     # These are given up only where the rest of the link is enough.
     for name in names:
-        if name not in ignored and _is_suspect(name, sightings, pages.values()):
-            if tells_apart(sightings, ignored | {name}) and not _splits(
-                name, ignored, pages.values()
-            ):
-                ignored.add(name)
+        if name in ignored or not _is_suspect(name, sightings, pages.values()):
+            continue
+        if tells_apart(sightings, ignored | {name}) and not _splits(name, ignored, pages.values()):
+            ignored.add(name)
     wavering = _wavering(sightings, ignored)
     return ignored | wavering if tells_apart(sightings, ignored | wavering) else ignored
 

@@ -24,10 +24,12 @@ _EMPTY_WORDS = frozenset(
     inner item items large layout left light line link list main margin media medium meta middle
     module muted normal nowrap only outer padding panel primary product pull red result results
     right row search secondary section serp small span style table text top truncate value view
-    views visible white wrap wrapper""".split()
+    views visible visually visuallyhidden fluid justify italic strong width fade orange white wrap wrapper""".split()
 )
 _SYNONYMS = {"by": "author", "desc": "description", "#": "number", "tit": "title"}
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S+")
+_NAMING_WORD = re.compile(r"[a-zà-ž]{3,}|[\u0400-\u04ff]{3,}|[\u3040-\u9fff]{2,}")
+_DETAILS_CLASS = re.compile(r"data|meta|info|detail", re.I)
 _LONGEST_NAME = 48
 
 
@@ -50,12 +52,17 @@ def table_headers(row: Element) -> list[str]:
     for above in islice(table.iter("tr"), 6):
         if above is row:
             break
-        texts = [(visible_text(cell), cell.get("colspan", "1")) for cell in above]
+        texts = [(_header(cell), cell.get("colspan", "1")) for cell in above]
         spread = [text for text, span in texts for _ in range(_width(span))]
         is_headed = above.find("th") is not None or not headers
         if is_headed and len(texts) > 1 and len(spread) == len(row) and any(spread):
             headers = spread
     return headers if all(len(header) < 60 for header in headers) else []
+
+
+def _header(cell: Element) -> str:
+    described = (e.get("title") or e.get("alt") or e.get("aria-label") for e in cell.iter())
+    return visible_text(cell) or next(filter(None, described), "")
 
 
 def _width(colspan: str) -> int:
@@ -84,9 +91,10 @@ class Clues:
         declared = [self._declared[text] for text in texts if text in self._declared]
         if len(declared) * 2 > len(texts):
             yield column_name(max(declared, key=declared.count))
-        if place.hints:
-            yield _class_name(place.hints[0])
         kind = column_type(texts).name
+        if kind in ("date", "price") and kind not in " ".join(map(_class_name, place.hints[:1])):
+            yield kind
+        yield from map(_class_name, place.hints[:1])
         if kind != "text":
             yield kind
         yield from map(_class_name, place.hints[1:2])
@@ -124,18 +132,20 @@ def _is_sayable(word: str) -> bool:
 
 
 def _names_by_wording(cells: Sequence[Cell], texts: Sequence[str]) -> Iterator[str]:
+    length = sum(len(text.encode()) for text in texts) / len(texts)
     if all(map(_ADDRESS.fullmatch, texts)):
         yield "address"
-    if sum(len(text.encode()) for text in texts) > 60 * len(texts):
-        yield "description"
-    # "12 comments" and "posted in News" name themselves.
-    wordings = [_WORD.findall(text.lower()) for text in texts]
-    if len(texts) > 2:
+    if length < 40 and len(texts) > 2 and (len(set(texts)) > 1 or cells[0][2]):
+        # "12 comments" and "Download" name themselves.
+        wordings = [_NAMING_WORD.findall(text.lower()) for text in texts]
         shared = [word for word in wordings[0] if all(word in others for others in wordings)]
-        is_one_value = len(set(texts)) == 1 and cells[0][2] is None
-        if not is_one_value:
-            yield column_name(" ".join([word for word in shared if word.isalpha()][:3]))
-    if link := cells[0][2]:
+        yield column_name(" ".join(shared[:3]))
+    place, _, link = cells[0]
+    if link:
         folders = re.findall(r"/([A-Za-z]{3,})(?=/)", link.partition("?")[0])
         yield column_name(folders[-1]) if folders else "link"
+    if _DETAILS_CLASS.search(" ".join(place.hints[0] if place.hints else ())) and length < 100:
+        yield "details"
+    if length > 30:
+        yield "description"
     yield "field"

@@ -11,7 +11,7 @@ from deepweb_spiders.page.text import UNSEEN_TAGS, is_hidden
 from deepweb_spiders.records.markup import DEEPEST, HEADINGS, kind_of
 
 # Bits of a shape with a fixed meaning. The others stand for the tags and classes of one page.
-LINK, IMAGE, HEADING, CONTROL, HEADER_CELL, DATA_CELL = (1 << bit for bit in range(6))
+LINK, IMAGE, HEADING, CONTROL, HEADER_CELL, DATA_CELL, CHROME = (1 << bit for bit in range(7))
 # Bits of a zone: what an element and its ancestors call themselves.
 ASIDE, MAIN, RESULTS, ITEM = (1 << bit for bit in range(4))
 
@@ -19,7 +19,10 @@ _TAG_BITS = {
     **dict.fromkeys(HEADINGS, HEADING),
     **dict.fromkeys(("input", "select", "textarea"), CONTROL),
     **dict.fromkeys(("b", "strong", "em", "mark", "br"), 0),  # these come and go with the query
-    "a": LINK, "img": IMAGE, "th": HEADER_CELL, "td": DATA_CELL,
+    "a": LINK,
+    "img": IMAGE,
+    "th": HEADER_CELL,
+    "td": DATA_CELL,
 }
 _SKIPPED = UNSEEN_TAGS | {"svg", "option", "optgroup"}
 _ZONE_WORDS = (
@@ -33,6 +36,7 @@ _ZONE_WORDS = (
     (ITEM, r"item|product|card|entry|post|row|record|article|result"),
 )
 _ZONES = [(bit, re.compile(words)) for bit, words in _ZONE_WORDS]
+_CHROME = re.compile(r"^(?:h1|nav|main|select) |navbar|sidebar|facet|filter|sort|pagin|pager", re.I)
 
 
 class Block:
@@ -109,15 +113,24 @@ class Outline:
         kind = kind_of(tag, classes)
         path = self._path_numbers.setdefault((above, kind), len(self._path_numbers) + 1)
         shape = self._bit(tag) and self._bit(tag) | self._bit(kind)
-        known = self._paths[step] = (path, kind, shape, _zone(f"{tag} {classes or ''}"))
+        names = f"{tag} {classes or ''}"
+        if _is_chrome(names):
+            shape |= CHROME
+        known = self._paths[step] = (path, kind, shape, _zone(names))
         return known
 
     def _bit(self, name: str) -> int:
         bit = self._bits.get(name)
         if bit is None:
             # Bits are shared past a thousand kinds, so that shapes stay small.
-            bit = self._bits[name] = 1 << (6 + len(self._bits) % 1000)
+            bit = self._bits[name] = 1 << (7 + len(self._bits) % 1000)
         return bit
+
+
+@lru_cache(maxsize=8192)
+def _is_chrome(names: str) -> bool:
+    """Whether an element belongs to the page as a whole, and so is seldom within a record."""
+    return _CHROME.search(names) is not None
 
 
 @lru_cache(maxsize=8192)

@@ -12,7 +12,9 @@ import orjson
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.evidence import Evidence
 from deepweb_spiders.records.outline import Outline
-from deepweb_spiders.records.regions import Region, find_regions
+from deepweb_spiders.records.regions import Region, common_shape, find_regions
+
+_CLOSE = 5.0  # log odds
 
 
 class Ranking(NamedTuple):
@@ -27,7 +29,30 @@ def rank_regions(page: Page, terms: Sequence[str]) -> Ranking:
     evidence = Evidence(outline, terms)
     no_list = _score(evidence.of_no_list())
     scored = [(_score(evidence.of(region)) - no_list, region) for region in find_regions(outline)]
-    return Ranking(outline, sorted(scored, key=lambda pair: -pair[0]), evidence.notices)
+    scored.sort(key=lambda pair: -pair[0])
+    _prefer_whole_list(scored)
+    return Ranking(outline, scored, evidence.notices)
+
+
+def _prefer_whole_list(scored: list[tuple[float, Region]]) -> None:
+    """A list that headings split is one list, even if one part alone looks a little better."""
+    for at, (score, region) in enumerate(scored[1:4], 1):
+        best_score, best = scored[0]
+        if best_score - score < _CLOSE and _continues(best, region):
+            scored[0], scored[at] = (best_score, region), (score, best)
+
+
+def _continues(part: Region, whole: Region) -> bool:
+    own = {(member.first, member.last) for member in part.members}
+    added = [member for member in whole.members if (member.first, member.last) not in own]
+    if not added or len(added) + len(own) != len(whole.members):
+        return False
+    shape, parents = common_shape(part.members), {member.parent for member in part.members}
+    model = part.members[0].block
+    return (common_shape(added) ^ shape).bit_count() * 5 <= shape.bit_count() and all(
+        m.parent not in parents and (m.block.path, m.block.zone) == (model.path, model.zone)
+        for m in added
+    )
 
 
 def _score(measurements: Mapping[str, float]) -> float:

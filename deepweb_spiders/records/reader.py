@@ -74,9 +74,8 @@ class SourceReader:
                 return []
             wrapper, readings = mined
             self._changes += 1
-        if terms and not _shows((r.text for r in readings), terms):
-            if self._stands_in(page, readings, terms):
-                return []
+        if terms and self._stands_in(page, readings, terms):
+            return []
         layout = wrapper.layout
         width = len(layout.slots)
         rows = layout.rows(readings, Clues(page, bound, self._heritage(layout)))
@@ -85,6 +84,8 @@ class SourceReader:
 
     def _stands_in(self, page: Page, readings: Sequence[Reading], terms: Sequence[str]) -> bool:
         """Whether a list is what a source offers instead when it finds nothing."""
+        if _shows((reading.text for reading in readings), terms):
+            return False
         texts = (text for reading in readings for _, text, _ in reading.cells.texts)
         is_familiar = self._furniture.covers(texts, terms)
         if is_familiar and len(readings) > 1:
@@ -108,7 +109,9 @@ class SourceReader:
         for wrapper in self._wrappers:
             readings = wrapper.read(page)
             agreed = sum(reading.first in mined for reading in readings)
-            if wrapper.confirmed_by and readings and len(spans) < LONG_ENOUGH:
+            is_leading = wrapper is self._wrappers[0] and bool(wrapper.confirmed_by)
+            is_new = bool(readings) and not wrapper.has_shown(readings)
+            if is_leading and is_new and len(spans) < LONG_ENOUGH:
                 return wrapper, readings  # what a long list taught outweighs a guess at a short one
             is_proven = bool(wrapper.confirmed_by) or len(spans) < LONG_ENOUGH
             if is_proven and agreed and agreed >= 0.9 * len(spans):
@@ -127,7 +130,7 @@ class SourceReader:
 
     def _choose(self, ranking: Ranking, terms: Sequence[str]) -> Region | None:
         pieces = ranking.outline.pieces
-        has_wrapper = any(wrapper.is_trusted for wrapper in self._wrappers)
+        has_wrapper = any(wrapper.confirmed_by for wrapper in self._wrappers)
         best_score, best = 0.0, None
         for score, region in ranking.regions[:_CONSIDERED]:
             texts = [pieces[m.first : m.last] for m in sample(region.members, 10)]

@@ -130,7 +130,7 @@ class _Learner:
                 len(one.before.split()) > 3 and not one.before.rstrip().endswith(COLONS)
                 for one in seen
             )
-            is_steady = len(per_parent) == parents and len(set(per_parent.values())) == 1
+            is_steady = len(per_parent) == parents > 2 and len(set(per_parent.values())) == 1
             return RUNS_ON if in_prose * 2 > len(seen) and not is_steady else LINK
         texts = [(one.element.text or "").strip() for one in seen]
         is_emphasis = element.tag in EMPHASIS_TAGS

@@ -54,6 +54,8 @@ def _looks_volatile(name: str, texts: Sequence[str], terms: Sequence[str]) -> bo
 
 def differing_columns(before: Row, now: Row) -> set[str]:
     names = before.fields.keys() | now.fields.keys()
+    if len(before.fields.keys() ^ now.fields.keys()) > 2:
+        return set()  # the two were read by different layouts
     return {name for name in names if before.fields.get(name) != now.fields.get(name)}
 
 

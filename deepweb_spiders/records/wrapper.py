@@ -37,13 +37,16 @@ class Wrapper:
         return readings
 
     def confirm(self, readings: Sequence[Reading]) -> None:
-        content = digest(sorted(reading.text for reading in readings))
+        content = _content(readings)
         if (
             len(readings) >= LONG_ENOUGH
             and not self.is_trusted
             and content not in self.confirmed_by
         ):
             self.confirmed_by.append(content)
+
+    def has_shown(self, readings: Sequence[Reading]) -> bool:
+        return _content(readings) in self.confirmed_by
 
     def shun(self, reading: Reading) -> None:
         if len(self.strangers) < _MOST_STRANGERS:
@@ -61,3 +64,7 @@ class Wrapper:
     def from_data(cls, data: dict[str, Any]) -> Wrapper:
         locator, layout = Locator.from_data(data["locator"]), Layout.from_data(data["layout"])
         return cls(locator, layout, list(data["confirmed_by"]), list(data["strangers"]))
+
+
+def _content(readings: Sequence[Reading]) -> str:
+    return digest(sorted(reading.text for reading in readings))

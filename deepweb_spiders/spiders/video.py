@@ -56,7 +56,7 @@ class VideoSpider(JobSpider):
 
     def default_seeds(self) -> list[str]:
         templates = [file.template for file in self.folder.files]
-        return [url for template in templates for url in template.start_urls or [template.site]]
+        return [url for template in templates for url in template.start_urls or template.sites]
 
     def seed_tasks(self, job: Job, seed: str) -> Iterable[Task]:
         yield link_task(job.site, seed)

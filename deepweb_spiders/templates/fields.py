@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from datetime import UTC, datetime
 from typing import Any, Literal, TypeAlias
 
 from deepweb_spiders.page.page import Page
@@ -32,6 +34,9 @@ STANDARD_TYPES: dict[str, FieldType] = {
     "tags": "text",
 }
 
+_DATE_OR_CLOCK = re.compile(r"\D*\d+(?::\d\d|[-/]\d+[-/]\d)")
+_UNIX_TIME = re.compile(r"([12]\d{9})(?:\d{3})?")
+
 
 def typed(text: str, kind: FieldType, page: Page, day_first: bool | None = None) -> Any:
     """A text of the page as a value of a type, or None when it is not one."""
@@ -41,12 +46,20 @@ def typed(text: str, kind: FieldType, page: Page, day_first: bool | None = None)
         case "url":
             return page.resolve(text)
         case "integer":
-            return parse_count(text)
+            return None if _DATE_OR_CLOCK.match(text) else parse_count(text)
         case "number":
             return parse_number(text)
         case "price":
             return parse_price(text)
         case "duration":
-            return parse_duration(text)
+            seconds = parse_duration(text)
+            return None if seconds is None else round(seconds)
         case "date":
-            return parse_date(text, page.fetched_at)
+            return _date(text, page, day_first)
+
+
+def _date(text: str, page: Page, day_first: bool | None) -> str | None:
+    if unix_time := _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(unix_time[1]), UTC).date().isoformat()
+    date = parse_date(text, page.fetched_at, day_first)
+    return date and date[:10]

@@ -97,6 +97,7 @@ class Rule(_Node, frozen=True):
     xpath: Annotated[Text, _checked_by(xpath_query)] | None = None
     json_path: Text | None = pydantic.Field(default=None, alias="json")
     together: Rules | None = None
+    either: Rules | None = None
     keep: Pattern | None = None
     split: Pattern | None = None
     limit: pydantic.PositiveInt | None = None
@@ -107,9 +108,11 @@ class Rule(_Node, frozen=True):
 
     @model_validator(mode="after")
     def _of_one_kind(self) -> Self:
-        kinds = (self.regex, self.css, self.anchor or self.xpath, self.json_path, self.together)
-        if sum(kind is not None for kind in kinds) != 1:
-            raise ValueError("a rule needs just one of regex, css, xpath, anchor, json, together")
+        kinds = (self.regex, self.css, self.anchor or self.xpath, self.json_path)
+        if sum(kind is not None for kind in (*kinds, self.together, self.either)) != 1:
+            raise ValueError(
+                "a rule needs just one of regex, css, xpath, anchor, json, together, either"
+            )
         return self
 
 
@@ -190,12 +193,6 @@ class Template(_Node, frozen=True):
     start_urls: Annotated[tuple[Address, ...], BeforeValidator(_listed)] = ()
     pages: Annotated[tuple[PageKind, ...], BeforeValidator(_listed), pydantic.Field(min_length=1)]
 
-    @model_validator(mode="after")
-    def _with_an_address(self) -> Self:
-        if not self.sites:
-            raise ValueError(f"site {self.site!r} is not a host name, and there are no start_urls")
-        return self
-
     @cached_property
     def sites(self) -> frozenset[str]:
         addresses = [seed_address(url) for url in self.start_urls]
@@ -205,9 +202,12 @@ class Template(_Node, frozen=True):
             return frozenset(map(site_of, addresses))
 
     def covers(self, url: str) -> bool:
-        """Whether the address is on this template's site."""
-        host = urlsplit(url).hostname
-        return any(site == host or in_scope(url, site) for site in self.sites)
+        """Whether the address is on this template's site, or on a host that its patterns name."""
+        parts = urlsplit(url)
+        if any(site == parts.hostname or in_scope(url, site) for site in self.sites):
+            return True
+        whole = (kind.url for kind in self.pages if kind.url.lstrip("^").startswith("http"))
+        return any(timed.fits(pattern, f"{parts.scheme}://{parts.netloc}/", True) for pattern in whole)
 
     def kind_of(self, url: str) -> PageKind | None:
         return next((kind for kind in self.pages if kind.fits(url)), None)

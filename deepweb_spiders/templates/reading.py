@@ -78,6 +78,8 @@ class Reading:
             return (text_of_markup(scalar_text(value)) for value in values)
         if rule.together:
             return (text for part in rule.together for text in self.texts(part))
+        if rule.either:
+            return iter(next(filter(None, (list(self.texts(part)) for part in rule.either)), ()))
         if rule.anchor:
             return self._anchored(rule.anchor, rule.xpath)
         query = css_query(rule.css) if rule.css else xpath_query(rule.xpath or "")

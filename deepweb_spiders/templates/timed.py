@@ -14,7 +14,7 @@ from deepweb_spiders.limits import MAX_PATTERN_REPEATS, MAX_PATTERN_SECONDS
 
 Match: TypeAlias = "regex.Match[str]"
 
-_COUNTED_REPEAT = regex.compile(r"(\)?)\{(\d+)[,}]")
+_COUNTED_REPEAT = regex.compile(r"(\)?)(?<!\\)\{(\d+)[,}]")
 
 
 class PatternTimeout(LimitError):
@@ -44,10 +44,10 @@ def matches(pattern: str, text: str) -> Iterator[Match]:
         raise PatternTimeout(pattern) from None
 
 
-def fits(pattern: str, text: str) -> bool:
-    """Whether the pattern matches the whole text."""
+def fits(pattern: str, text: str, partial: bool = False) -> bool:
+    """Whether the pattern matches the whole text or, if `partial`, could after more."""
     try:
-        return compiled(pattern).fullmatch(text, timeout=MAX_PATTERN_SECONDS) is not None
+        return bool(compiled(pattern).fullmatch(text, partial=partial, timeout=MAX_PATTERN_SECONDS))
     except (TimeoutError, MemoryError):
         raise PatternTimeout(pattern) from None
 

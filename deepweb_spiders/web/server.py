@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import secrets
+import signal
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -35,7 +36,11 @@ def serve(store_address: str, host: str, port: int, token: str | None, templates
         print(f"The console is at http://{address}:{listener.getsockname()[1]}/{query}", flush=True)
         app = create_app(console, needed)
         options = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=3)
-        uvicorn.Server(options).run([listener])
+        # Uvicorn raises the signal again once it has stopped; our crawls must still be ended.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(options).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -38,7 +38,7 @@ def test_canonical_form_drops_sessions_and_tracking():
         ("http://127.0.0.1:81/", "http://127.0.0.1:80/", False),
     ],
 )
-def test_scope_is_the_registrable_domain(url, seed, inside):
+def test_scope_is_theregistrable_domain(url, seed, inside):
     assert in_scope(url, site_of(seed)) is inside
 
 

@@ -49,6 +49,7 @@ def read(spec, html=HTML):
         ({"css": "s", "type": "date", "day_first": False}, "2020-03-04"),
         ({"css": "i", "validate": {"min_length": 4}}, "three"),
         ({"rules": [{"css": "h9"}, {"css": "h1"}, {"json": "views"}], "type": "integer"}, 12),
+        ({"either": [{"css": "h9"}, {"css": "em"}, {"css": "s"}], "select": "all"}, ["chips"]),
         ({"together": [{"css": "em"}, {"css": "s"}], "select": "all"}, ["chips", "03/04/2020"]),
     ],
 )

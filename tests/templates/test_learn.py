@@ -64,6 +64,11 @@ def test_a_label_beats_a_position():
     assert page_metadata(page(f"<table>{absent}</table>"), template) == {}
 
 
+def test_the_words_beside_a_count_are_its_anchor():
+    template = learned("<h1>T</h1><p>播放：@</p>", ["3.5万", "12"], ["35000", "12"], "hits")
+    assert page_metadata(page("<h1>T</h1><p>评论：4</p><p>播放：9</p>"), template)["hits"] == 9
+
+
 def test_two_layouts_become_alternatives():
     shown = ["<b class=now>$1</b>", "<s>$9</s><i class=sale>$2</i>", "<p>Sold out</p>"]
     template = learned("@", shown, ["$1", "$2", None])

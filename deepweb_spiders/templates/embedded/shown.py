@@ -40,6 +40,7 @@ _WORDING = {
 }
 _NAME_LABELS = {
     "uploadedBy": r"(?:uploaded|posted|added|submitted) by:?|(?:uploader|author|from|by):|"
+    r"by(?=\|)|"
     r"(?:上传者|上传人|发布者|播客|作者|UP主|投稿者)[:：]",
     "category": r"categor(?:y|ies):?|(?:genre|catégorie|kategorie|categoría) ?:|"
     r"(?:分类|类别|频道|カテゴリ|ジャンル)[:：]",
@@ -57,10 +58,11 @@ _NAMED_ELEMENTS = {
 # Parts of a page that speak of other videos or of other people.
 _ELSEWHERE = re.compile(
     r"related|recommend|suggest|playlist|up.?next|popular|similar|more.?videos|carousel|"
-    r"comments?.?(?:list|item|body|author|meta)|^comment$|"
+    r"comments?.?(?:list|item|body|author|meta|form)|^comment$|"
     r"(?:^|[ _-])(?:nav|menu|footer)(?:$|[ _-])",
     re.I,
 )
+_CATEGORY_LINK = re.compile(r"/(?:categor(?:y|ies)|genres?)/[\w%-]", re.I)
 _LONGEST_NAME = 60
 
 
@@ -68,7 +70,7 @@ def shown_facts(reading: Reading) -> Iterator[tuple[str, str]]:
     own = _OwnParts()
     texts = [node.text for node in reading.text_nodes if own.holds(node.parent)]
     # A bar marks the end of each text.
-    lines = "|" + "|".join(text if len(text) < 200 else "…" for text in texts) + "|"
+    lines = "|" + "|".join(text if len(text) < 80 else "…" for text in texts) + "|"
     yield from _marked_up(reading, own)
     for field, pattern in _worded_patterns():
         yield from _sole(field, re.findall(pattern, lines, re.I))
@@ -85,7 +87,7 @@ def _worded_patterns() -> Iterator[tuple[str, str]]:
         ending = "" if field == "uploadedTime" else r"(?![\d:]| [a-z]{3})"
         yield field, rf"{opening}(?:{before}){joint}((?>{value})){ending}"
         if after:
-            yield field, rf"(?<![\w,.:])({value})\|? ?(?:{after})(?![\w:：])"
+            yield field, rf"(?<![\w,.:+])({value})\|? ?(?:{after})(?![\w:：])"
     for field, label in _NAME_LABELS.items():
         yield field, rf"\|(?:{label})[| ]*([^|:：]{{1,{_LONGEST_NAME}}})\|"
 
@@ -114,10 +116,21 @@ def _named(reading: Reading, own: _OwnParts) -> Iterator[tuple[str, str]]:
         elements = [element for element, names in named if search(names) and own.holds(element)]
         texts = [_value_in(element, field) for element in elements[:20]]
         yield from _sole(field, [text for text in texts if text])
+        if field == "uploadedBy" and elements and _is_beside_heading(elements[0]):
+            yield field, texts[0]
+    filed = (a for a in root.iter("a") if _CATEGORY_LINK.search(a.get("href", "")) and own.holds(a))
+    yield from _sole("category", [_value_in(link, "category") for link in filed])
     times = (time for time in root.iter("time") if own.holds(time))
     yield from _sole(
         "uploadedTime", [t.get("datetime") or _value_in(t, "uploadedTime") for t in times]
     )
+
+
+def _is_beside_heading(element: Element) -> bool:
+    """Whether an element shares with the main heading a block that has no other such heading."""
+    heading = next(element.getroottree().iter("h1"), None)
+    block = next((a for a in element.iterancestors() if a.find(".//h1") is not None), None)
+    return block is not None and block.tag != "body" and list(block.iter("h1")) == [heading]
 
 
 def _value_in(element: Element, field: str) -> str:
@@ -127,7 +140,7 @@ def _value_in(element: Element, field: str) -> str:
     if field in _WORDING:
         values = re.findall(_WORDING[field][0], text) if len(text) < 2 * _LONGEST_NAME else []
         return str(values[0]) if len(values) == 1 else ""
-    name = next(filter(None, map(visible_text, element.iter("a"))), text)
+    name = next(filter(None, map(visible_text, element.iter("a", "h2", "h3", "h4"))), text)
     return re.sub(r"(?i)^(?:by|from):? ", "", name) if len(name) <= _LONGEST_NAME else ""
 
 
@@ -154,7 +167,7 @@ class _OwnParts:
 
 
 def _is_elsewhere(element: Element) -> bool:
-    if element.tag in ("nav", "select", "template", "head"):
+    if element.tag in ("nav", "select", "template", "head", "button"):
         return True
     named = element.tag not in ("html", "body") and _ELSEWHERE.search(_names(element))
     return bool(named) and element.find(".//h1") is None

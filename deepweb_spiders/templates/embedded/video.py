@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
 from typing import Any
+from urllib.parse import urlsplit
 
+from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.templates.cleaning import text_of_markup
 from deepweb_spiders.templates.embedded.meta_tags import MetaTags
 from deepweb_spiders.templates.embedded.player import player_facts
@@ -62,7 +64,8 @@ class EmbeddedVideo:
     @cached_property
     def _title(self) -> str:
         declared = (text_of_markup(text) for name, text in self._declared() if name == "title")
-        title = next(filter(None, declared), self._page.title)
+        headings = map(visible_text, self._page.root.iter("h1"))
+        title = next(filter(None, chain(declared, [self._page.title], headings)), "")
         return bare_title(title, self._page, self._meta.first("og:site_name"))
 
     def _value(self, name: str, source: str) -> Any:
@@ -71,10 +74,15 @@ class EmbeddedVideo:
             return None
         if name == "tags":
             return list(dict.fromkeys(filter(None, re.split(r"\s*[,，]\s*", text)))) or None
-        if name in _NAMES and text.startswith(("http://", "https://", "/")):
+        if name in _NAMES and (
+            text.startswith(("http://", "https://", "/")) or self._is_host(text)
+        ):
             return None
         value = typed(text, STANDARD_TYPES[name], self._page)
         return None if name == "durationSeconds" and not value else value
+
+    def _is_host(self, text: str) -> bool:
+        return f".{urlsplit(self._page.url).hostname}".endswith(f".{text.lower()}") and "." in text
 
 
 def _continues(longer: str, cut_short: str) -> bool:

@@ -70,6 +70,7 @@ class Costs:
         if not (apt or punctuated):
             # Examples are often alike, so what they share may yet be data.
             cost += 1.5 * bool(re.search(r"\d", label)) + 2.0 * (label in sample.page.title)
+            cost += 1.0 * (len(label) < 4 and label.islower())
         return cost
 
     def of_name(self, attribute: str, name: str) -> float:

@@ -92,6 +92,8 @@ def learn_field(
                 for spot in spots_of(sample, wanted):
                     for proposal in propose_paths(spot, sample, costs):
                         ranking.add(example, wanted, proposal)
-        if field := ranking.perfect():
+        # A count or a date is read through the words around it, which may yet be its best anchor.
+        has_seen_enough = blank.type in ("text", "url") or spots_of is Sample.other_spots
+        if has_seen_enough and (field := ranking.perfect()):
             return field
     return ranking.partial()

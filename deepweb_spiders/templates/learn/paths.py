@@ -14,8 +14,9 @@ from deepweb_spiders.templates.learn.costs import (
     STEP,
     Costs,
     Proposal,
+    RuleKey,
 )
-from deepweb_spiders.templates.learn.patterns import shape
+from deepweb_spiders.templates.learn.patterns import literal, shape
 from deepweb_spiders.templates.learn.spots import Sample, Spot
 from deepweb_spiders.templates.reading import LABEL_ENDS
 
@@ -24,6 +25,7 @@ _LABELS_BACK = 6
 _TREE = 0.25  # the source is quicker to search than the tree
 _UNSEEN = 1.5  # a visitor cannot check an attribute or JSON, and sites cut or respell those
 _PART = 1.0
+_SEPARATORS = ",;/|·•，、"
 _TEXTS = "text()[normalize-space()]"
 _LINK_FAMILY = re.compile(r"(?://[^/]+)?(/[A-Za-z_-]{3,}[/?]|[?&][A-Za-z_-]{3,}=)")
 
@@ -37,9 +39,15 @@ def propose_paths(spot: Spot, sample: Sample, costs: Costs) -> Iterator[Proposal
         return
     before, after = spot.text[: spot.span[0]], spot.text[spot.span[1] :]
     value = spot.text[slice(*spot.span)]
-    for keep, keep_cost in _keeps(before, value, after):
-        for rule, cost, basis in sorted(whole, key=lambda proposal: proposal[1])[:12]:
-            yield (*rule, ("keep", keep)), cost + keep_cost + _PART, basis
+    cuts: list[tuple[RuleKey, float]] = [
+        ((("keep", k),), c) for k, c in _keeps(before, value, after)
+    ]
+    if separators := set(_SEPARATORS) & {before.rstrip()[-1:], after.lstrip()[:1]}:
+        split = ("split", literal(min(separators)))
+        cuts += [((split,), 0), ((("keep", "[:：](.+)"), split), 0.1)]
+    cheapest = sorted(whole, key=lambda proposal: proposal[1])[:12]
+    for (cut, cut_cost), (rule, cost, basis) in product(cuts, cheapest):
+        yield (*rule, *cut), cost + cut_cost + _PART, basis
     label = re.search(r"[^\W\d][^\d:：|·•]{0,24}[:：]\s*$", before)
     if label and spot.node is not None and not spot.whole_element:
         if not after and label.start() == 0:

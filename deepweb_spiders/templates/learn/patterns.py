@@ -53,7 +53,8 @@ def literal(text: str) -> str:
 
 def shape(text: str) -> str:
     """A pattern for a text with any numbers in it."""
-    return re.sub(r"\d(?:[\d,]|\\\.(?=\d))*(?<!,)", r"\\d[\\d,.]*", literal(text))
+    number = r"\d(?:\d|(?:[,:]|\\\.)(?=\d))*"
+    return re.sub(number, lambda n: r"\d[\d:]*" if ":" in n[0] else r"\d[\d,.]*", literal(text))
 
 
 def mine_patterns(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from deepweb_spiders.templates.apply import read_field
@@ -15,10 +17,11 @@ from deepweb_spiders.templates.model import Field, Rule
 
 _MOST_TRIALS = 50
 _ENOUGH_PERFECT = 10
-_TRIALS_FOR_A_VALUE = 16
+_TRIALS_FOR_A_VALUE = 24
 _MOST_RULES = 3
 _AMBIGUITY = 1.2  # the cost of being right only by coming first
 _DEAREST_FALLBACK = 3.0
+_EXACT_PATH = re.compile(r'//(?:body|\w+\[@id="[^"]+"\])(?:/[\w*-]+\[\d+\])+(?:$|/@|/text)')
 # The links in some place, as authors and genres are given.
 _OPEN_LINK = re.compile(r"(?:[^/]/|[^/]//|::)a(?:\[\D[^]]*\])?$")
 
@@ -63,6 +66,8 @@ class Ranking:
 
     def add(self, example: int, wanted: Wanted, proposal: Proposal) -> None:
         key, cost, basis = proposal
+        if key[-1][0] == "split" and not self._is_list:
+            cost += _AMBIGUITY
         candidate = self._candidates.setdefault(key, Candidate(key, cost, basis))
         candidate.cost = min(candidate.cost, cost)
         candidate.examples.add(example)
@@ -73,7 +78,7 @@ class Ranking:
         shown_on = sum(map(bool, self._values))
         frequent = [c for c in self._candidates.values() if len(c.examples) == shown_on]
         perfect: list[Trial] = []
-        for candidate in _by_promise(frequent)[:_MOST_TRIALS]:
+        for candidate in _most_promising(frequent, _MOST_TRIALS):
             if perfect and (
                 len(perfect) >= _ENOUGH_PERFECT or candidate.cost > perfect[0].cost + 2.5
             ):
@@ -108,12 +113,23 @@ class Ranking:
                 chosen = others
         rules = tuple(trial.rule for trial in chosen)
         if self._is_list and len(rules) > 1:
-            rules = (Rule(together=rules),)
+            rules = (Rule(together=tuple(map(self._with_fallback, chosen))),)
         return self._blank.model_copy(update={"rules": rules}) if rules else None
+
+    def _with_fallback(self, part: Trial) -> Rule:
+        alike = (
+            t
+            for t in self._trials.values()
+            if t.found == part.found and part.basis not in repr(t.rule)
+        )
+        other = min(alike, key=lambda trial: trial.cost, default=None)
+        if other is None or other.cost > _DEAREST_FALLBACK + 1:
+            return part.rule
+        return Rule(either=(part.rule, other.rule))
 
     def _improved(self, chosen: list[Trial], wanted: Wanted) -> list[Trial]:
         reaching = (c for c in self._candidates.values() if wanted in c.reaches)
-        trials = [self._trial(c) for c in _by_promise(reaching)[:_TRIALS_FOR_A_VALUE]]
+        trials = [self._trial(c) for c in _most_promising(reaching, _TRIALS_FOR_A_VALUE)]
         if self._is_list:
             trials += [_first_only(trial) for trial in trials]
         options = [chosen, *([*chosen, t] for t in trials), *([t, *chosen] for t in trials)]
@@ -151,8 +167,17 @@ class Ranking:
         return self._trials[candidate.key]
 
 
-def _by_promise(candidates: Iterable[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda c: (c.cost - 1.5 * len(c.examples), c.key))
+def _most_promising(candidates: Iterable[Candidate], count: int) -> list[Candidate]:
+    """The frequent and cheap ones, from many anchors; then a few that cannot miss their spot."""
+    same_basis: Counter[str] = Counter()
+    promise = {}
+    for candidate in sorted(candidates, key=lambda c: (c.cost - 1.5 * len(c.examples), c.key)):
+        crowding = 0.15 * same_basis[candidate.basis]
+        promise[candidate] = candidate.cost - 1.5 * len(candidate.examples) + crowding
+        same_basis[candidate.basis] += 1
+    ranked = sorted(promise, key=promise.__getitem__)
+    exact = (c for c in ranked[count:] if _EXACT_PATH.match(c.key[0][1]))
+    return [*ranked[:count], *islice(exact, 4)]
 
 
 def _first_only(trial: Trial) -> Trial:

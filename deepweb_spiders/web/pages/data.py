@@ -21,7 +21,9 @@ from deepweb_spiders.web.rendering import changed_address, go_to, render
 from deepweb_spiders.web.table import Table, TablePage
 
 _MOST_SOURCES = 500
-_NOT_ROWS = frozenset({"columns", "wrappers", "classes", "script_pages", "relations"})
+_NOT_ROWS = frozenset(
+    {"columns", "wrappers", "classes", "script_pages", "relations", "coverage", "samples"}
+)
 router = APIRouter()
 
 

@@ -8,14 +8,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from deepweb_spiders.child import Command, harvest_options
+from deepweb_spiders.child import harvest_options
 from deepweb_spiders.crawl.status import read_status
-from deepweb_spiders.errors import InputError
 from deepweb_spiders.page.urls import seed_address, site_of
 from deepweb_spiders.web.console import UsedConsole
 from deepweb_spiders.web.rendering import go_to, render
 
-MAX_RUNNING = 8
 SOURCES_SHOWN = 8
 router = APIRouter()
 
@@ -26,9 +24,11 @@ def overview(request: Request, console: UsedConsole) -> Response:
     status = read_status(store, os.environ.get("REDIS_URL") or None, with_counts=False)
     jobs = {(job.site, job.job): job for job in status.jobs}
     started = [
-        (site, one, jobs.pop((site, "harvester"), None)) for site, one in console.harvests.items()
+        (site, command, jobs.pop((site, "harvester"), None))
+        for (subcommand, site), command in console.commands.items()
+        if subcommand == "harvest"
     ]
-    sites = [*console.harvests, *(site for site, _ in jobs)]
+    sites = [*(site for site, _, _ in started), *(site for site, _ in jobs)]
     sources = list(store.find("interfaces", {"site": {"$in": sites}}, sort=["-records"], limit=100))
     records: Counter[str] = Counter()
     for source in sources:
@@ -52,22 +52,11 @@ def start(
     max_requests: Annotated[int | None, Form()] = None,
 ) -> Response:
     seed = seed_address(address)
-    site = site_of(seed)
-    with console.starting:
-        running = [name for name, harvest in console.harvests.items() if harvest.running]
-        if site in running:
-            raise InputError(f"{site} is being harvested already")
-        if len(running) >= MAX_RUNNING:
-            raise InputError(f"{MAX_RUNNING} harvests are running: wait for one, or stop it")
-        arguments = ["harvest", *harvest_options(delay, max_requests), seed]
-        if earlier := console.harvests.pop(site, None):
-            earlier.close()
-        console.harvests[site] = Command(arguments, console.store_address)
+    console.start("harvest", site_of(seed), [*harvest_options(delay, max_requests), seed])
     return go_to("/")
 
 
 @router.post("/harvests/stop")
 def stop(console: UsedConsole, site: Annotated[str, Form()]) -> Response:
-    if harvest := console.harvests.get(site):
-        harvest.stop()
+    console.stop("harvest", site)
     return go_to("/")

@@ -1,0 +1,116 @@
+"""The default estimate: the share of all live pages that is held, well linked or not."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from deepweb_spiders.coverage.sampled import SampledWeb
+from deepweb_spiders.coverage.shares import Share
+from deepweb_spiders.coverage.unseen import DRAWS, MOST_SIGHTINGS, Floats, unseen_pages
+
+# Real links are not independent, as the model takes them to be. On the scale of log odds.
+_MODEL_ERROR = 0.08
+
+
+@dataclass
+class Draws:
+    """Pages picked at random, from the crawl's list and from the missing pages sighted so far."""
+
+    held: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    # Missing page -> the drawn pages that had led to it. Its links back to them are no accident.
+    introducers: dict[str, list[str]] = field(default_factory=dict)
+
+
+class Quantity(NamedTuple):
+    share: Share
+    pages: float  # in the whole web
+    held_addresses: float  # in the crawl's list, dead ones too
+    missing_addresses: float
+    is_exact: bool
+
+
+def sightings(web: SampledWeb, draws: Draws) -> dict[str, list[str]]:
+    """For each page, the drawn pages that link to it."""
+    sources: dict[str, list[str]] = {}
+    read = {web.landing(key): key for key in draws.held + draws.missing}
+    for source, drawn in read.items():
+        back = draws.introducers.get(drawn, ())
+        for target in web.links(source):
+            if target not in back:
+                sources.setdefault(target, []).append(source)
+    return sources
+
+
+def live_share(web: SampledWeb, drawn: Sequence[str]) -> tuple[int, int]:
+    """How many of these addresses were pages of their own, and how many were not."""
+    # An old address in the crawl's list stands for the page that it redirects to.
+    live = sum(
+        key in web.live or (key in web.moved and key in web.holdings.pages)
+        and web.moved[key] not in web.holdings
+        for key in drawn
+    )  # fmt: skip
+    return live, sum(map(web.is_tried, drawn)) - live
+
+
+def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) -> Quantity:
+    linked = web.linked()
+    held_linked = sum(map(web.is_held, linked))
+    if all(key in web.live for key in linked):
+        exact = held_linked / len(linked)
+        missing_linked = len(linked) - held_linked
+        return Quantity(Share(exact, exact, exact), len(linked), len(held_pages), missing_linked, True)
+
+    rng = np.random.default_rng(0)
+    times = {key: len(sources) for key, sources in sightings(web, draws).items()}
+    held_live = _live_draws(web, draws.held, rng)
+    missing_live = _live_draws(web, draws.missing, rng)
+    # Broken links are mostly rare ones, so pages that are sighted again have a rate of their own.
+    rare = [key for key in draws.missing if len(draws.introducers.get(key, ())) <= 1]
+    common = [key for key in draws.missing if len(draws.introducers.get(key, ())) > 1]
+    rare_live = _live_draws(web, rare, rng)
+    pooled = float(missing_live.mean())
+    alive, gone = live_share(web, common)
+    common_live = (alive + 10 * pooled) / (alive + gone + 10)
+
+    held_rate = float(held_live.mean())
+    held = _tally(web, {k: n for k, n in times.items() if web.is_held(k)}, held_rate, held_rate)
+    missed = {key: count for key, count in times.items() if not web.is_held(key)}
+    missing = _tally(web, missed, float(rare_live.mean()), common_live)
+    held[0] = max(0, len(held_pages) * held_rate - held.sum())
+
+    read = sum(web.landing(key) in web.live for key in draws.held + draws.missing)
+    pages = (held.sum() + 1) * (1 + missing[1:].sum() / (held[1:].sum() + 1))
+    rate = min(max(read, 1) / max(pages, len(linked)), 0.98)
+    unseen = unseen_pages(held[:-1], missing[:-1], rate, rng)
+
+    known_missing = (len(linked) - held_linked) * pooled
+    all_missing = np.maximum(missing.sum() + unseen.missing, known_missing) * missing_live / pooled
+    all_missing *= np.exp(rng.normal(0, _MODEL_ERROR * np.sqrt(1 - rate), DRAWS))
+    all_held = (held[1:].sum() + held[0] * unseen.held) * held_live / held_rate
+    low, middle, high = np.quantile(all_held / (all_held + all_missing + 1e-9), [0.025, 0.5, 0.975])
+    return Quantity(
+        Share(middle, low, high),
+        float(np.median(all_held + all_missing)),
+        len(held_pages),
+        float(np.median(all_missing)) / pooled,
+        False,
+    )
+
+
+def _live_draws(web: SampledWeb, drawn: Sequence[str], rng: np.random.Generator) -> Floats:
+    live, dead = live_share(web, drawn)
+    return rng.beta(live + 1, dead + 0.1, DRAWS)
+
+
+def _tally(web: SampledWeb, times: Mapping[str, int], rare: float, common: float) -> Floats:
+    """Live pages by their number of sightings. One that was not fetched counts by its chance."""
+    counts = np.zeros(MOST_SIGHTINGS + 2)
+    for key, count in times.items():
+        chance = 1 if key in web.live else rare if count == 1 else common
+        counts[min(count, MOST_SIGHTINGS + 1)] += chance
+    return counts

@@ -1,0 +1,145 @@
+"""Learn from the tables themselves what a match looks like and how many there are.
+
+Nobody labels pairs, but the tables hold decoys. Take away a record's partner, and the pair that
+it would have made instead shows what the best pair of a record with no partner looks like. So
+chosen pairs against their stand-ins teach which evidence counts, and the stand-ins, scaled up to
+the number of records without a partner, say how many chosen pairs of each score are false.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from deepweb_spiders.integrate.merge.evidence import Evidence
+from deepweb_spiders.integrate.merge.rivals import NOBODY, Contest, Seats
+from deepweb_spiders.integrate.vectors import Matrix, Numbers
+import os, json
+P = dict(rounds=5, firm=2.0, firm2=2.0, inner=8, gap=0.25, twin=2.5, cut=0.38, floor=-7.0, cap=6.0, tw=0.8, tie=0.55, sharp=2, dup=1)
+
+_MOST_EXAMPLES = 60_000
+
+
+class Verdicts(NamedTuple):
+    """Pairs are numbered as in the evidence."""
+
+    scores: Numbers  # of every pair
+    chosen: Numbers  # each record's best pair with each other source
+    chances: Numbers  # that a chosen pair's records have a partner at all
+    stand_ins: Numbers  # the pairs that would be chosen if one record were not there
+    replaced: Numbers  # for each stand-in, the place in `chosen` of the pair that it lost to
+    stand_in_chances: Numbers
+
+
+class Calibration:
+    def __init__(self, evidence: Evidence, pairs: Numbers, heads: Numbers) -> None:
+        """Judge these pairs across sources. `heads` has one record for all copies in a source."""
+        self._evidence, self._pairs = evidence, pairs
+        self._ends = heads[evidence.left[pairs]], heads[evidence.right[pairs]]
+        self._seats = Seats(*self._ends, evidence.sources)
+        self._sizes = np.bincount(evidence.sources[np.unique(heads)])
+        self._scores = evidence.features @ evidence.usual_weights
+
+    def verdicts(self) -> Verdicts:
+        for _ in range(P["rounds"]):
+            self._learn_weights(*self._judge())
+        return self._judge()[0]
+
+    def _judge(self) -> tuple[Verdicts, Contest]:
+        scores = self._scores[self._pairs]
+        contest = self._seats.contest(scores)
+        won = contest.won
+        ends, owners = np.nonzero(contest.stand_ins != NOBODY)
+        stand_ins = contest.stand_ins[ends, owners]
+        shown = self._standing(contest, scores, won, np.full(len(won), NOBODY))
+        decoys = self._standing(contest, scores, stand_ins, won[owners])
+        judge = usual = np.array([-2 * P["gap"], 1.0, P["gap"]])
+        for _ in range(P["inner"]):
+            chances = expit(shown @ judge)
+            scaled = chances[owners] * self._unmatched_per_match(won, chances)[ends, owners] / 2
+            judge = _fit(shown, chances, decoys, scaled, usual, P["firm2"] * np.array([1, 10, 10]))
+        verdicts = Verdicts(
+            self._scores,
+            self._pairs[won],
+            expit(shown @ judge),
+            self._pairs[stand_ins],
+            owners,
+            expit(decoys @ judge),
+        )
+        return verdicts, contest
+
+    def _standing(
+        self, contest: Contest, scores: Numbers, pairs: Numbers, absent: Numbers
+    ) -> Numbers:
+        """Each pair's score, and its lead over the other pairs of its two records."""
+        others = self._seats.best_other(contest, scores, pairs, absent, P["floor"])
+        lead = np.clip(scores[pairs] - others, -P["cap"], P["cap"]).mean(axis=0)
+        return np.stack([np.ones(len(pairs)), scores[pairs], lead], axis=1)
+
+    def _unmatched_per_match(self, won: Numbers, chances: Numbers) -> Numbers:
+        """For each end of each pair: its source's records without a partner, per record with."""
+        ends = np.stack([self._evidence.sources[end[won]] for end in self._ends]).astype(np.int64)
+        _, link = np.unique(ends[0] * len(self._sizes) + ends[1], return_inverse=True)
+        matched = np.bincount(link, chances)[link]
+        return np.asarray((self._sizes[ends] - matched + 1) / (matched + 1))
+
+    def _learn_weights(self, verdicts: Verdicts, contest: Contest) -> None:
+        evidence = self._evidence
+        trust = verdicts.chances * own_shares(verdicts, np.ones(len(verdicts.stand_ins), bool))
+        leaders = contest.leaders[self._seats.of_pair[:, contest.won]]
+        beaten = (leaders != NOBODY) & (leaders != contest.won[:, None])
+        rivals, distrust = self._pairs[leaders[beaten]], trust[np.nonzero(beaten)[1]] / 2
+        words = _word_evidence(evidence.lacking, verdicts.chosen, trust, rivals, distrust)
+        shown, decoys = (
+            np.column_stack([evidence.features[pairs], words[pairs].astype(np.float32)])
+            for pairs in (verdicts.chosen, rivals)
+        )
+        usual = np.append(evidence.usual_weights, 0.3)
+        weights = _fit(shown, trust, decoys, distrust, usual, np.full(len(usual), P["firm"]))
+        self._scores = evidence.features @ weights[:-1].astype(np.float32) + weights[-1] * words
+
+
+def own_shares(verdicts: Verdicts, competing: Numbers) -> Numbers:
+    """Of the chance that a record has a partner, the share that falls to the chosen one."""
+    replaced = verdicts.replaced[competing]
+    gaps = verdicts.scores[verdicts.stand_ins[competing]] - verdicts.scores[verdicts.chosen[replaced]]
+    return 1 / (1 + np.bincount(replaced, np.exp(P["sharp"] * gaps), len(verdicts.chosen)))
+
+
+def _word_evidence(
+    lacking: Matrix, won: Numbers, trust: Numbers, rivals: Numbers, distrust: Numbers
+) -> Numbers:
+    """Lacking "new" may mean nothing where lacking "black" means another product."""
+    good, bad = np.zeros(lacking.shape[0]), np.zeros(lacking.shape[0])
+    good[won] = trust
+    np.add.at(bad, rivals, distrust)
+    in_good, in_bad = lacking.T @ good, lacking.T @ bad
+    usual = (in_good.sum() + 1) / (in_good.sum() + in_bad.sum() + 2)
+    # A pair must not vouch for itself.
+    pairs = np.repeat(np.arange(lacking.shape[0], dtype=np.int32), np.diff(lacking.indptr))
+    for_it = np.maximum(in_good[lacking.indices] - good[pairs], 0) / usual + 8
+    against = np.maximum(in_bad[lacking.indices] - bad[pairs], 0) / (1 - usual) + 8
+    return np.clip(np.bincount(pairs, np.log(for_it / against), lacking.shape[0]), -4, 2)
+
+
+def _fit(
+    good: Numbers, trust: Numbers, bad: Numbers, distrust: Numbers, usual: Numbers, firmness: Numbers
+) -> Numbers:
+    """Logistic regression that leaves the usual weights only as far as the examples insist."""
+    step = 1 + (len(good) + len(bad)) // _MOST_EXAMPLES
+    examples = np.concatenate([good[::step], -bad[::step]])
+    counts = np.concatenate([trust[::step], distrust[::step]])
+    # However many examples there are, they are our own guesses.
+    firmness = firmness * max(1, trust[::step].sum() / 1000)
+
+    def loss(weights: Numbers) -> tuple[float, Numbers]:
+        margins, drift = examples @ weights, weights - usual
+        slope = firmness * drift - examples.T @ (counts * expit(-margins))
+        return counts @ np.logaddexp(0, -margins) + firmness @ drift**2 / 2, slope
+
+    # Evidence may prove worthless, but never the opposite of what it is.
+    bounds = [(None, None)] + [(0, None) if weight > 0 else (None, 0) for weight in usual[1:]]
+    return np.asarray(minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x)

@@ -1,0 +1,81 @@
+"""What one shared column says about pairs of records."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from deepweb_spiders.integrate.columns import SharedColumn
+from deepweb_spiders.integrate.rows import Row, is_date
+from deepweb_spiders.integrate.tokens import record_words
+from deepweb_spiders.integrate.vectors import Numbers, pair_products, presence, rarity
+
+_CELL_CHARACTERS = 600
+_LONG_WORDS = 14
+
+
+class CellEvidence(NamedTuple):
+    """Both are 0 for a pair that lacks a value, so that a gap counts for nothing."""
+
+    agrees: Numbers
+    differs: Numbers
+    # What full agreement and full disagreement are worth until the data says otherwise.
+    reward: float
+    penalty: float
+    years: Numbers | None = None  # of every record, if the column holds dates
+
+
+def compare_cells(
+    rows: Sequence[Row], column: SharedColumn, left: Numbers, right: Numbers
+) -> CellEvidence:
+    names = [column.members.get(row.source, "") for row in rows]
+    cells = list(zip(rows, names, strict=True))
+    amounts = np.array([row.amount(name) for row, name in cells], float)
+    filled = sum(bool(row.fields.get(name)) for row, name in cells)
+    known = ~np.isnan(amounts)
+    if known.sum() <= 0.7 * filled:
+        return _texts([row.text(name)[:_CELL_CHARACTERS] for row, name in cells], left, right)
+    dated = np.array([is_date(row.values.get(name)) for row, name in cells])
+    years = ~dated & (amounts >= 1800) & (amounts <= 2100) & (amounts == np.round(amounts))
+    if (dated | years).sum() > 0.9 * known.sum():
+        amounts = np.where(dated, amounts, amounts * 10_000)
+        return _dates(amounts[left], amounts[right])._replace(years=amounts // 10_000)
+    priced = any(isinstance(row.values.get(name), dict) for row, name in cells)
+    are_counts = not priced and bool(np.all(amounts[known] == np.round(amounts[known])))
+    return _amounts(amounts[left], amounts[right], are_counts)
+
+
+def _dates(first: Numbers, second: Numbers) -> CellEvidence:
+    apart = np.abs(first // 10_000 - second // 10_000)
+    both_days = (first % 100 > 0) & (second % 100 > 0)
+    agrees = (apart == 0) * np.where(both_days & (first != second), 0.3, 1)
+    return CellEvidence(agrees, np.nan_to_num(np.minimum(apart / 2, 1)), 1.0, 5.0)
+
+
+def _amounts(first: Numbers, second: Numbers, are_counts: bool) -> CellEvidence:
+    scale = np.maximum(np.maximum(np.abs(first), np.abs(second)), 1e-9)
+    apart = np.nan_to_num(np.abs(first - second) / scale)
+    if are_counts:
+        return CellEvidence(first == second, np.minimum(8 * apart, 1), 0.7, 1.5)
+    agrees = ~np.isnan(first + second) * np.maximum(1 - 5 * apart, 0)
+    return CellEvidence(agrees, np.minimum(1.5 * apart, 1) ** 2, 0.7, 1.5)
+
+
+def _texts(texts: list[str], left: Numbers, right: Numbers) -> CellEvidence:
+    held, _ = presence(map(record_words, texts))
+    weights = held.copy()
+    weights.data = rarity(held)[held.indices]
+    totals = np.asarray(weights.sum(axis=1)).ravel()
+    shared = pair_products(weights, held, left, right)
+    smaller = np.minimum(totals[left], totals[right])
+    larger = np.maximum(totals[left], totals[right])
+    agrees = shared / np.maximum(0.7 * smaller + 0.3 * larger, 1e-9)
+    differs = (smaller > 0) * np.maximum(1 - 2 * agrees, 0)
+    filled = np.count_nonzero(totals) or 1
+    if held.nnz / filled > _LONG_WORDS:  # two descriptions of one thing may share little
+        return CellEvidence(agrees, differs, 2.0, 0.3)
+    # Agreeing on one of a few categories says less than agreeing on an author.
+    variety = min(1.0, held.shape[1] / min(filled, 200))
+    return CellEvidence(agrees, differs, 0.5 + 1.5 * variety, 0.7 + 1.3 * variety)

@@ -1,0 +1,142 @@
+"""What the words of two records say for and against their being one entity."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from deepweb_spiders.integrate.merge.profiles import Profile
+
+_NUMBER = re.compile(r"\d+")
+_TYPO = 0.75
+
+
+class Wording(NamedTuple):
+    better_covered: float  # the share of a name's weight that the other record holds
+    worse_covered: float
+    both_differ: float  # each name has words that the other record lacks
+    one_number_differs: float  # as between a film and its sequel
+    both_numbers_differ: float
+    same_name: float
+    same_code: float
+    similar_code: float
+    codes_differ: float
+    years_differ: float
+    shared_weight: float
+
+
+class Side:
+    """One record, ready to be searched for another's words."""
+
+    __slots__ = ("joined", "joined_name", "numbers", "profile", "spaced")
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        head = " ".join((*profile.name, *profile.short))
+        self.spaced = f" {head} {profile.long} "
+        self.joined = self.spaced.replace(" ", "")
+        self.joined_name = "".join(profile.name)
+        self.numbers = _NUMBER.findall(head)
+
+    def spells(self, code: str) -> bool:
+        """Whether some whole words in a row make up a code."""
+        start = self.joined.find(code)
+        if start < 0:
+            return False
+        ends = set(accumulate(map(len, self.spaced.split()), initial=0))
+        return f" {code} " in self.spaced or (start in ends and start + len(code) in ends)
+
+    def lacks(self, other: Side) -> list[str]:
+        """The words of another's name that are not here, however they are split or joined."""
+        name = other.profile.name
+        missing = []
+        for at, word in enumerate(name):
+            if f" {word} " in self.spaced:
+                continue
+            if word.isdigit():
+                if word in self.numbers:
+                    continue
+            elif len(word) > 3 and word in self.joined:
+                continue
+            before, after = "".join(name[at - 1 : at + 1]), "".join(name[at : at + 2])
+            if (len(before) > 4 and before in self.joined_name) or (
+                len(after) > max(4, len(word)) and f" {after} " in self.spaced
+            ):
+                continue
+            missing.append(word)
+        return missing
+
+
+def compare_wording(
+    first: Side, second: Side, weights: Mapping[Any, float], rarest: float
+) -> tuple[Wording, list[str], list[str]]:
+    """The evidence, and the words of each name that the other record lacks."""
+    one, other = first.profile, second.profile
+    only_first, only_second = second.lacks(first), first.lacks(second)
+    if only_first and only_second:
+        only_first, only_second = (
+            _without_typos(only_first, only_second),
+            _without_typos(only_second, only_first),
+        )
+    weigh = weights.__getitem__
+    wholes = sum(map(weigh, one.name)) or 1e-9, sum(map(weigh, other.name)) or 1e-9
+    lost = sum(map(weigh, only_first)), sum(map(weigh, only_second))
+    covered = sorted((1 - lost[0] / wholes[0], 1 - lost[1] / wholes[1]))
+    numbers = _has_digit(only_first) + _has_digit(only_second)
+    same, similar, differ = _compare_codes(first, second, weights, rarest)
+    wording = Wording(
+        covered[1],
+        covered[0],
+        min(min(lost) / rarest, 1.5),
+        numbers == 1,
+        numbers == 2,
+        first.joined_name == second.joined_name != "",
+        same,
+        similar,
+        differ,
+        bool(one.year and other.year and abs(one.year - other.year) > 1),
+        min(min(wholes[0] - lost[0], wholes[1] - lost[1]) / rarest, 2),
+    )
+    return wording, only_first, only_second
+
+
+def _has_digit(words: list[str]) -> bool:
+    return not all(map(str.isalpha, words))
+
+
+def _without_typos(words: list[str], others: Sequence[str]) -> list[str]:
+    return [word for word in words if not (word.isalpha() and _is_respelled(word, others))]
+
+
+def _is_respelled(word: str, others: Sequence[str]) -> bool:
+    if len(word) < 3:
+        return False
+    if any(len(o) > 2 and (o.startswith(word) or word.startswith(o)) for o in others):
+        return True
+    close = process.extractOne(word, others, scorer=OSA.normalized_similarity, score_cutoff=_TYPO)
+    return close is not None
+
+
+def _compare_codes(
+    first: Side, second: Side, weights: Mapping[Any, float], rarest: float
+) -> tuple[float, float, float]:
+    """The rarity of the best shared code, of the best that one only starts, and of a clash."""
+    same = similar = 0.0
+    unshared = [0.0, 0.0]
+    for index, (side, other) in enumerate(((first, second), (second, first))):
+        for code in side.profile.codes:
+            weight = (weights[code] / rarest) ** 2
+            if code in other.profile.codes or other.spells(code):
+                same = max(same, weight)
+            elif code in other.joined or any(
+                len(shorter) > 4 and shorter in code for shorter in other.profile.codes
+            ):
+                similar = max(similar, weight)
+            else:
+                unshared[index] = max(unshared[index], weight)
+    return same, max(similar - same, 0), min(unshared)

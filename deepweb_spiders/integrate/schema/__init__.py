@@ -1,0 +1,1 @@
+"""Group sources by subject, and give each subject one interface."""
