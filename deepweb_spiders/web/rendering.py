@@ -52,7 +52,7 @@ _templates.filters.update(
 _templates.globals.update(changed_address=changed_address)
 
 
-def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(request: Request, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     page = _templates.get_template(f"{template}.html")
     store_name = request.app.state.console.store.name
     return HTMLResponse(page.render(request=request, store_name=store_name, **values), status)

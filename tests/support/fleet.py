@@ -70,12 +70,14 @@ class Fleet:
     def __init__(self, servers, store, redis, mongod=None, spider="walker", **settings):
         self.servers, self.redis, self.mongod, self.spider = servers, redis, mongod, spider
         self.settings = {"DEEPWEB_STORE": store, "REDIS_URL": redis.url, **settings}
-        self.workers, self.output = [], ""
+        self.workers, self.output, self.arguments = [], "", ()
 
     def start(self, count=1, seeded=False):
         seeds = ["-a", "start_urls=" + ",".join(s.url for s in self.servers)] if seeded else []
         for _ in range(count):
-            self.workers.append(start_worker(*seeds, spider=self.spider, **self.settings))
+            self.workers.append(
+                start_worker(*seeds, *self.arguments, spider=self.spider, **self.settings)
+            )
 
     def push_seeds(self):
         with self.client() as client:
