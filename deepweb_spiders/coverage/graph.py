@@ -20,6 +20,10 @@ def by_pagerank(web: SampledWeb) -> dict[str, float]:
     return {key: rank for key, rank in ranked.items() if key in linked}
 
 
+def best_missing(web: SampledWeb, ranked: Iterable[str], count: int) -> list[str]:
+    return [key for key in ranked if not web.is_held(key)][:count]
+
+
 def by_hits(web: SampledWeb, keys: list[str], topic: str = "") -> tuple[list[str], list[str]]:
     """The best hubs and authorities first. With a topic, links are weighted by anchor text.
 

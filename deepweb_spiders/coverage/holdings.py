@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from deepweb_spiders.coverage.addresses import address_key, is_resource
+
+_RESOURCE_TYPE = re.compile(r"(?:image|audio|video|font)/|text/css|\w+/(?:x-)?javascript", re.I)
 
 
 @dataclass
@@ -23,9 +26,9 @@ class Holdings:
             holdings.add(url)
         return holdings
 
-    def add(self, url: str, *, may_be_page: bool = True) -> None:
+    def add(self, url: str, content_type: str = "") -> None:
         key = address_key(url)
-        if may_be_page and not is_resource(key):
+        if not (is_resource(key) or _RESOURCE_TYPE.match(content_type)):
             self.pages.setdefault(key, url)
         else:
             self.resources.add(key)

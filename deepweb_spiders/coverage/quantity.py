@@ -50,8 +50,8 @@ def live_share(web: SampledWeb, drawn: Sequence[str]) -> tuple[int, int]:
     """How many of these addresses were pages of their own, and how many were not."""
     # An old address in the crawl's list stands for the page that it redirects to.
     live = sum(
-        key in web.live or (key in web.moved and key in web.holdings.pages)
-        and web.moved[key] not in web.holdings
+        key in web.live or ((key in web.moved and key in web.holdings.pages)
+        and web.moved[key] not in web.holdings)
         for key in drawn
     )  # fmt: skip
     return live, sum(map(web.is_tried, drawn)) - live
@@ -63,7 +63,9 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
     if all(key in web.live for key in linked):
         exact = held_linked / len(linked)
         missing_linked = len(linked) - held_linked
-        return Quantity(Share(exact, exact, exact), len(linked), len(held_pages), missing_linked, True)
+        return Quantity(
+            Share(exact, exact, exact), len(linked), len(held_pages), missing_linked, True
+        )
 
     rng = np.random.default_rng(0)
     times = {key: len(sources) for key, sources in sightings(web, draws).items()}

@@ -45,6 +45,10 @@ def _references(element: Element) -> Iterator[str]:
     # A browser needs only one of a picture's sizes.
     if (sizes := element.get("srcset", "").split()) and not element.get("src"):
         yield sizes[0].rstrip(",")
-    if tag == "link" and not _EMBEDDING_RELATIONS.isdisjoint(element.get("rel", "").lower().split()):
+    if tag == "link" and not _EMBEDDING_RELATIONS.isdisjoint(
+        element.get("rel", "").lower().split()
+    ):
         yield element.get("href", "")
-    yield from _STYLE_ADDRESS.findall(element.text or "" if tag == "style" else element.get("style", ""))
+    yield from _STYLE_ADDRESS.findall(
+        element.text or "" if tag == "style" else element.get("style", "")
+    )

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from deepweb_spiders.coverage.graph import by_pagerank
+from deepweb_spiders.coverage.graph import best_missing, by_pagerank
 from deepweb_spiders.coverage.quality import Ranking, curve, quality
 from deepweb_spiders.coverage.quantity import estimate_quantity
 from deepweb_spiders.coverage.resources import resource_coverage
@@ -16,10 +16,8 @@ from deepweb_spiders.coverage.sampling import Sample, Sampler
 from deepweb_spiders.coverage.shares import Count, Share, mean_share, share_of, student_reach
 from deepweb_spiders.errors import DeepwebError
 
-MISSING_PAGES = 100
 
-
-def coverage_report(sampler: Sampler, missing_pages: int = MISSING_PAGES) -> dict[str, Any]:
+def coverage_report(sampler: Sampler) -> dict[str, Any]:
     web, design = sampler.web, sampler.design
     if not web.live:
         seed = web.seeds[0]
@@ -31,7 +29,7 @@ def coverage_report(sampler: Sampler, missing_pages: int = MISSING_PAGES) -> dic
     ranked = list(ranks)
     ranking = Ranking(web, len(ranked), quantity.pages)
     undrawn = 1 - len(design.hosts) / design.host_population if design.hosts else 0
-    missing = [key for key in ranked if not web.is_held(key)][:missing_pages]
+    missing = best_missing(web, ranked, design.missing_pages)
     return {
         "sites": sorted({web.site(key) for key in web.live}),
         "crawl": {
@@ -56,8 +54,9 @@ def coverage_report(sampler: Sampler, missing_pages: int = MISSING_PAGES) -> dic
         "quality": quality(ranking, ranked, design.topics) | {"curve": curve(ranking, ranked)},
         "resources": resource_coverage(web),
         "missing": [
-            {"url": web.address(key), "pagerank": round(ranks[key], 8), "fetched": key in web.live}
+            {"url": web.address(key), "pagerank": round(ranks[key], 8)}
             for key in missing
+            if key in web.live
         ],
     }
 

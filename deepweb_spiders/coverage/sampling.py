@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from deepweb_spiders.coverage.addresses import address_key
-from deepweb_spiders.coverage.graph import by_pagerank, topic_roots
+from deepweb_spiders.coverage.graph import best_missing, by_pagerank, topic_roots
 from deepweb_spiders.coverage.holdings import Holdings
 from deepweb_spiders.coverage.quantity import Draws, estimate_quantity, sightings
 from deepweb_spiders.coverage.sampled import SampledWeb
@@ -34,6 +34,7 @@ class Design:
     topics: Sequence[str] = ()
     size: int | None = None
     random_seed: int = 0
+    missing_pages: int = 100  # the most to list
 
 
 @dataclass
@@ -70,6 +71,7 @@ class Sampler:
         for number, topic in enumerate(design.topics):
             share = (self._room - _IMPORTANT * self.size) / (len(design.topics) - number)
             yield from self._explore(topic, int(share))
+        yield from self._check_missing(affordable)
         yield from self._check_important()
 
     @property
@@ -169,6 +171,20 @@ class Sampler:
             if not (batch := list(islice(self._untried(roots + around), max(count // 2, 1)))):
                 return
             count -= len(batch)
+            yield from self._fetch(batch)
+
+    def _check_missing(self, affordable: float) -> Batches:
+        """Fetch the pages that will be listed as missing, so that no dead one is."""
+        web = self.web
+        room = min(affordable - len(web.asked), 2 * self.design.missing_pages)
+        room = int(min(room, self._room) if self.design.size else room)
+        while room > 0:
+            best = best_missing(web, by_pagerank(web), self.design.missing_pages)
+            if not (
+                batch := list(islice(self._untried(best), max(_FIRST_ROUND, room // 2)))[:room]
+            ):
+                return
+            room -= len(batch)
             yield from self._fetch(batch)
 
     def _check_important(self) -> Batches:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deepweb_spiders.errors import InputError, LimitError
 from deepweb_spiders.limits import MAX_PAGE_BYTES
@@ -55,31 +56,40 @@ def read_html(path: Path, encoding: str | None = None, url: str | None = None) -
     )
 
 
-def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page | UnreadPage]:
+@contextmanager
+def warc_records(path: Path) -> Iterator[Iterator[Any]]:
+    """warcio's records. Damage that shows while they are read becomes an `InputError`."""
     from warcio.archiveiterator import ArchiveIterator
     from warcio.exceptions import ArchiveLoadFailed
 
-    with path.open("rb") as file:
-        try:
-            for record in ArchiveIterator(file):
-                if record.rec_type != "response" or not record.http_headers:
-                    continue
-                content_type = record.http_headers.get_header("Content-Type") or "text/html"
-                if "html" not in content_type.lower():
-                    continue
-                url = record.rec_headers.get_header("WARC-Target-URI")
-                try:
-                    yield Page.from_bytes(
-                        url,
-                        record.content_stream().read(MAX_PAGE_BYTES + 1),
-                        html_content_type(encoding) or content_type,
-                        datetime.fromisoformat(record.rec_headers.get_header("WARC-Date")),
-                        int(record.http_headers.get_statuscode()),
-                    )
-                except LimitError as error:
-                    yield UnreadPage(url, str(error))
-        except (ArchiveLoadFailed, ValueError) as error:
-            raise InputError(f"{path} is not a valid WARC file: {error}".splitlines()[0]) from None
+    try:
+        with path.open("rb") as file:
+            yield ArchiveIterator(file)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ArchiveLoadFailed, ValueError) as error:
+        raise InputError(f"{path} is not a valid WARC file: {error}".splitlines()[0]) from None
+
+
+def _archived_pages(path: Path, encoding: str | None) -> Iterator[Page | UnreadPage]:
+    with warc_records(path) as records:
+        for record in records:
+            if record.rec_type != "response" or not record.http_headers:
+                continue
+            content_type = record.http_headers.get_header("Content-Type") or "text/html"
+            if "html" not in content_type.lower():
+                continue
+            url = record.rec_headers.get_header("WARC-Target-URI")
+            try:
+                yield Page.from_bytes(
+                    url,
+                    record.content_stream().read(MAX_PAGE_BYTES + 1),
+                    html_content_type(encoding) or content_type,
+                    datetime.fromisoformat(record.rec_headers.get_header("WARC-Date")),
+                    int(record.http_headers.get_statuscode()),
+                )
+            except LimitError as error:
+                yield UnreadPage(url, str(error))
 
 
 def html_content_type(encoding: str | None) -> str | None:

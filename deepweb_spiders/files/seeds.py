@@ -51,12 +51,15 @@ def pushed_seed(entry: bytes) -> str:
 def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
     """An address a line, or a table with a column of them. Titles and headings may come first."""
     seeds: list[str] = []
-    for number, line in enumerate(_INVISIBLE.sub("", read_text(path, encoding)).split("\n"), 1):
-        line = _BULLET.sub("", _COMMENT.sub("", line).strip())
-        if not line.strip(f",;|{_WRAPPING}"):
+    lines = [bare_line(line) for line in read_text(path, encoding).split("\n")]
+    # Where some lines have no separator the file is no table, so a comma is part of its address.
+    is_list = any("://" in line and not re.search(r"[\t,;|]", line) for line in lines)
+    for number, line in enumerate(lines, 1):
+        if not line:
             continue
         try:
-            found = _addresses(line)
+            is_whole = is_list and re.fullmatch(r"https?://[^\s/,;|]+/\S*[^\s,;|]", line)
+            found = _BETWEEN.split(line) if is_whole else line_addresses(line)
             if not found and (seeds or re.search(r":/|^https?\b", line)):
                 raise InputError(f"{line[:80]!r} is not a web address")
             seeds += map(checked_seed, found)
@@ -74,10 +77,16 @@ def by_site(seeds: Iterable[str]) -> dict[str, list[str]]:
     return sites
 
 
-def _addresses(line: str) -> list[str]:
+def bare_line(line: str) -> str:
+    """A line less its comment, bullet and invisible marks. Empty if only separators are left."""
+    line = _BULLET.sub("", _COMMENT.sub("", _INVISIBLE.sub("", line)).strip())
+    return line if line.strip(f",;|{_WRAPPING}") else ""
+
+
+def line_addresses(line: str) -> list[str]:
     words = [word.rstrip(",;") for word in line.split()]
     if len(words) > 1 and all(map(_ADDRESS.fullmatch, words)) and "\t" not in line:
-        return [address for word in words for address in _addresses(word)]
+        return [address for word in words for address in line_addresses(word)]
     # Within a query or a path, a separator that nothing sets apart belongs to the address.
     if _ADDRESS.fullmatch(line) and re.search(r"\?[^,;]*=[^,;]*[,;]|;\w+=|/@?[\d.-]+,[\d-]", line):
         return [part for part in _BETWEEN.split(line) if part]

@@ -119,7 +119,9 @@ class CoverageSampler(JobSpider):
 
     def _affordable(self) -> float:
         # Each site's robots.txt takes one request.
-        left = (job.budget - job.requests - 1 if job.budget else math.inf for job in self._jobs.values())
+        left = (
+            job.budget - job.requests - 1 if job.budget else math.inf for job in self._jobs.values()
+        )
         return len(self.web.asked) + sum(left)
 
 
