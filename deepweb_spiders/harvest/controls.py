@@ -126,7 +126,7 @@ class Controls:
 
     def _place_options(self, label: str, name: str) -> None:
         options = self._options(name)
-        neutral: Bound | None = next(({name: o.value} for o in options if _is_neutral(o)), None)
+        neutral: Bound | None = next(({name: o.value} for o in options if is_neutral(o)), None)
         kind = self._named[name][0].type
         may_stay_empty = kind == "radio" and not any(option.selected for option in options)
         if neutral is None and (kind == "select-multiple" or may_stay_empty):
@@ -163,7 +163,7 @@ class Controls:
         return [option for control in self._named[name] for option in control.options]
 
 
-def _is_neutral(option: Option) -> bool:
+def is_neutral(option: Option) -> bool:
     # "All Saints" in the middle of a list of artists is a value like any other.
     plain_value = option.value.lower() in ("", "0", "-1", "*", "%", "all", "any")
     if not option.value.strip():

@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 ROW_COLLECTIONS = ("records", "videos", "objects", "relations", "entities")
 # These say how far a job has come, so they are written after the rows, in this order.
 PROGRESS_COLLECTIONS = ("wrappers", "failures", "pages", "queries", "interfaces", "runs")
-COLLECTIONS = (*ROW_COLLECTIONS, "columns", *PROGRESS_COLLECTIONS)
+COLLECTIONS = (*ROW_COLLECTIONS, "columns", "subjects", *PROGRESS_COLLECTIONS)
 
 # Fields that hold one text each, the most selective first. Every index slows every write.
 INDEXES: dict[str, tuple[str, ...]] = {
