@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from lxml import etree
 
+from deepweb_spiders.forms.classifier import FormModel
+
 Text: TypeAlias = str | list[str]
 
 NEAREST = ""  # as a parent: the object that encloses a scope, whatever its class
@@ -140,6 +142,7 @@ class Script:
     # For each PAGE, the parents that it expects from the pages before it.
     needs: dict[str, frozenset[str]] = field(default_factory=dict)
     version: str = ""  # changes when the script or its model does
+    form_model: FormModel | None = None  # the user's, to judge the forms that EVENTs send
 
     def scopes(self) -> Iterator[Scope]:
         for page in self.pages.values():

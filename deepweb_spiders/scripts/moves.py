@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from deepweb_spiders.forms.buttons import NO_BUTTON
+from deepweb_spiders.forms.classifier import FormModel
 from deepweb_spiders.forms.detect import detect_interfaces
 from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form, Interface
 from deepweb_spiders.forms.owners import Markup, form_markup
@@ -51,7 +52,7 @@ Move: TypeAlias = Follow | Send | Click | Refusal
 Moves: TypeAlias = list[tuple[Event, Move]]
 
 
-def move_of(frame: Frame, event: Event, in_browser: bool) -> Move | None:
+def move_of(frame: Frame, event: Event, in_browser: bool, model: FormModel | None) -> Move | None:
     """None when the EVENT finds nothing to act on, as NEXT does on the last page."""
     nodes = frame.select(event.selector)
     if not nodes:
@@ -74,7 +75,7 @@ def move_of(frame: Frame, event: Event, in_browser: bool) -> Move | None:
         return Click(element, values) if _runs_scripts(page, element) else None
     if postback:
         values |= {"__EVENTTARGET": [postback[1]], "__EVENTARGUMENT": [postback[2]]}
-    move = _submission(page, markup, element, event, values)
+    move = _submission(page, markup, element, event, values, model)
     if isinstance(move, Send) and (in_browser or move.form.action_scheme == "javascript"):
         return Click(element, _typed(frame, event))
     if isinstance(move, Send) and not event.has_secret:
@@ -153,7 +154,12 @@ def _form_of(page: Page, element: Element, any_part: bool) -> Markup | None:
 
 
 def _submission(
-    page: Page, markup: Markup, element: Element, event: Event, values: dict[str, list[str]]
+    page: Page,
+    markup: Markup,
+    element: Element,
+    event: Event,
+    values: dict[str, list[str]],
+    model: FormModel | None,
 ) -> Send | Click | Refusal:
     form, fields = read_form(page, markup)
     names = form.control_names
@@ -165,7 +171,7 @@ def _submission(
     is_login = any(c.type == "password" for c in form.controls) and bool(event.inputs)
     if not event.vouched:
         position = [other.form for other in form_markup(page)].index(markup.form)
-        interface = detect_interfaces(page)[position]
+        interface = detect_interfaces(page, model)[position]
         if reason := _form_refusal(interface, button, event, "__EVENTTARGET" in values):
             return Refusal(reason + _IF_IT_READS)
     if pressed and pressed.type == "button":

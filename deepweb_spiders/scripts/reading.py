@@ -40,7 +40,7 @@ def locate(script: Script, action: Action, page: Page, in_browser: bool) -> Move
         if found is None:
             return None
         frame = found
-    return move_of(frame, event, in_browser)
+    return move_of(frame, event, in_browser, script.form_model)
 
 
 @dataclass
@@ -82,10 +82,11 @@ class _PageReader:
 
     def _moves(self, frame: Frame, is_next: bool) -> Moves:
         moves: Moves = []
+        in_browser = self.script.pages[self.step.page].in_browser
         called = {bodedlet.value for bodedlet in frame.scope.bodedlets}
         for event in frame.scope.events:
             if event.is_next == is_next and (not event.waits or event.name in called):
-                move = move_of(frame, event, self.script.pages[self.step.page].in_browser)
+                move = move_of(frame, event, in_browser, self.script.form_model)
                 if move is not None:
                     self.reading.matched.add(event.path)
                 if isinstance(move, Refusal):

@@ -15,7 +15,9 @@ from deepweb_spiders.crawl.hooks import JobHooks
 from deepweb_spiders.crawl.scheduler import Scheduler
 from deepweb_spiders.crawl.worker import NO_SEEDS
 from deepweb_spiders.errors import InputError
+from deepweb_spiders.files.form_model import load_form_model
 from deepweb_spiders.files.seeds import by_site, listed_seeds, read_seeds
+from deepweb_spiders.forms.classifier import FormModel
 from deepweb_spiders.spiders.arguments import flag_argument
 from deepweb_spiders.store.base import Store
 from deepweb_spiders.store.open import open_store
@@ -70,6 +72,12 @@ class JobSpider(JobHooks, scrapy.Spider):
     @cached_property
     def store(self) -> Store:  # type: ignore[override]
         return open_store(self.config.store)
+
+    @cached_property
+    def form_model(self) -> FormModel | None:
+        """The user's own form classifier, if any."""
+        path = self.settings.get("DEEPWEB_FORM_MODEL")
+        return load_form_model(path) if path else None
 
     async def start(self) -> AsyncIterator[Any]:
         scheduler = self.crawler.engine.scheduler

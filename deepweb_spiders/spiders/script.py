@@ -62,6 +62,7 @@ class ScriptSpider(JobSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.functions = _registered_functions(spider.script, crawler.settings)
+        spider.script.form_model = spider.form_model
         return spider
 
     @cached_property

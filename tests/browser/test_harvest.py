@@ -12,7 +12,7 @@ from tests.support.commands import deepweb, json_lines
 
 
 def harvest(url, *options, **more):
-    return deepweb("harvest", url, "--delay", 0, "-o", "out.jsonl", "-s", 'EXTENSIONS={"middlewares.browser.ChromiumBrowser": 0}', *options, **more)
+    return deepweb("harvest", url, "--delay", 0, "-o", "out.jsonl", *options, **more)
 
 
 @pytest.mark.parametrize("kind", KINDS)

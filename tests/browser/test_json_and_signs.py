@@ -92,7 +92,9 @@ def test_only_the_button_for_more_results_counts():
 )
 def test_paging_is_learned_from_the_pages_second_call(first, notes, second, later_notes, third):
     api = JsonApi()
-    api.learn_paging(Exchange(get(f"/api{first}"), {"rows": ROWS, **notes}, ("rows",)), get(f"/api{second}"))
+    api.learn_paging(
+        Exchange(get(f"/api{first}"), {"rows": ROWS, **notes}, ("rows",)), get(f"/api{second}")
+    )
     last = Exchange(get(f"/api{second}"), {"rows": ROWS, **later_notes}, ("rows",))
     assert api.next_call(last, 2) == (third and get(f"/api{third}"))
 
@@ -100,7 +102,9 @@ def test_paging_is_learned_from_the_pages_second_call(first, notes, second, late
 def test_values_go_where_the_page_put_them_and_stay_text():
     api = JsonApi()
     body = {"query": {"text": "name:owl*"}, "year": 2001, "size": 10}
-    api.learn_search({"q": "owl", "y": "2001"}, Call(HttpRequest(SITE, "POST", json.dumps(body).encode())))
+    api.learn_search(
+        {"q": "owl", "y": "2001"}, Call(HttpRequest(SITE, "POST", json.dumps(body).encode()))
+    )
     sent = api.search({"q": 'a"b', "y": "1999"}).request.body
     assert json.loads(sent) == {"query": {"text": 'name:a"b*'}, "year": 1999, "size": 10}
     assert api.search({"q": "owl"}) is None

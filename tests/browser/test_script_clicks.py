@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("chromium")
 
 def run(body, url, *options):
     Path("script.xml").write_text(boded(body))
-    return deepweb("run", "script.xml", "--url", url, "--delay", 0, "-s", 'EXTENSIONS={"middlewares.browser.ChromiumBrowser": 0}', *options)
+    return deepweb("run", "script.xml", "--url", url, "--delay", 0, *options)
 
 
 def stored(class_name):
@@ -83,7 +83,16 @@ def test_every_request_of_a_page_passes_the_gate():
     assert stored("Details") == [{"Heading": "Arrived"}]
     assert other.log == []
     paths = [request.path for request in server.log]
-    allowed = {"/robots.txt", "/", "/style.css", "/worker.js", "/data", "/away", "/moved", "/details"}
+    allowed = {
+        "/robots.txt",
+        "/",
+        "/style.css",
+        "/worker.js",
+        "/data",
+        "/away",
+        "/moved",
+        "/details",
+    }
     assert set(paths) <= allowed
     assert paths.count("/data") == paths.count("/style.css") == 1
     assert f"after {len(paths)} requests" in said

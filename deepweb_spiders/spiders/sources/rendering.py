@@ -15,7 +15,7 @@ from deepweb_spiders.spiders.base import JobSpider
 
 async def with_its_forms(spider: JobSpider, job: Job, page: Page) -> Page:
     """The page as the browser shows it if that may add a form; otherwise as it was sent."""
-    if has_scripts(page) and hides_forms(page, detect_interfaces(page)):
+    if has_scripts(page) and hides_forms(page, detect_interfaces(page, spider.form_model)):
         with suppress(FetchFailed):
             tab = browser_of(spider).tab(job)
             try:

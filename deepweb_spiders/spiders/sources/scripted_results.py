@@ -150,8 +150,7 @@ class ScriptedResults(ResultPages):
         # A button in a form looks like a way to send it, but here a script is what listens.
         if following and (
             self._querier.mode != "typed"
-            or (following.url.partition("#")[0] != page.url
-            and following.method == "GET")
+            or (following.url.partition("#")[0] != page.url and following.method == "GET")
         ):
             return None
         if buttons := await tab.usable(more_buttons(page)[:5]):
