@@ -2,11 +2,13 @@
 
 import csv
 import re
+import threading
 from pathlib import Path
 
 from playwright.sync_api import expect
 
 from deepweb_spiders.demo.archive import ARCHIVE_SCRIPT, Archive
+from deepweb_spiders.demo.catalogs import demo_sites
 from deepweb_spiders.demo.server import Response, serve
 from deepweb_spiders.demo.video import VideoSite
 from deepweb_spiders.store.base import Write
@@ -40,6 +42,50 @@ def test_every_section_of_an_empty_store_says_what_to_do_and_fits_a_phone(tab, s
         expect(tab.locator(".empty")).to_be_visible()
         assert tab.evaluate("document.documentElement.scrollWidth") <= 360
     assert all(url.startswith(address) for url in loaded)
+
+
+def test_a_harvest_is_started_watched_stopped_and_resumed(tab, start_console):
+    shop, released = demo_sites()["bookshop"], threading.Event()
+
+    def held_at_its_second_page(request):
+        if request.parameters().get("page") == "2":
+            released.wait(120)
+        return shop(request)
+
+    def start():
+        tab.get_by_label("Address").fill(site.url)
+        tab.get_by_label("Seconds between requests").fill("0")
+        press(tab, "Start")
+
+    with serve(held_at_its_second_page) as site:
+        tab.goto(start_console())
+        start()
+        state = tab.locator("#jobs .badge")
+        expect(tab.locator("#workers")).to_contain_text(site.url.split("/")[2])
+        expect(state).to_have_text("running")
+        press(tab, "Stop")
+        expect(state).to_have_text("stopped")
+        released.set()
+        start()
+        expect(state).to_have_text("finished")
+    expect(tab.locator("#failures")).to_contain_text("No page has failed")
+
+    follow(tab, "Sources")
+    tab.locator("tbody tr", has_text="database").get_by_role("link").first.click()
+    expect(tab.locator(".figure", has_text="Estimated coverage")).to_contain_text("100%")
+    expect(tab.get_by_role("img", name=f"{len(shop.items)} records in")).to_be_visible()
+    expect(tab.locator("section", has_text="Its form")).to_contain_text("GET")
+    follow(tab, "See the records")
+    expect(tab.get_by_role("status").last).to_contain_text(f"of {len(shop.items)}")
+
+
+def test_a_harvest_that_fails_says_why(tab, start_console):
+    with serve(lambda request: Response("", 404)) as site:
+        tab.goto(start_console())
+        tab.get_by_label("Address").fill(site.url)
+        press(tab, "Start")
+        expect(tab.locator("#jobs .badge")).to_have_text("failed")
+    expect(tab.locator("#failures")).to_contain_text("404")
 
 
 def test_records_are_paged_sorted_filtered_renamed_and_exported(tab, start_console, store_url):
