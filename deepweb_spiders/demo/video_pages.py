@@ -33,6 +33,22 @@ class Video:
     def media(self) -> str:
         return self.path.replace("/watch/", "/media/") + ".mp4"
 
+    def row(self, site_url: str) -> dict[str, object]:
+        """What a crawl should store."""
+        return {
+            "title": self.title,
+            "uploadedBy": self.uploader,
+            "uploadedTime": self.uploaded.isoformat(),
+            "category": self.category,
+            "hits": self.views,
+            "numOfComments": self.comments,
+            "description": self.description,
+            "originatedAt": self.source,
+            "durationSeconds": self.seconds,
+            "thumbnail": site_url + self.thumbnail[1:],
+            "tags": self.tags,
+        }
+
 
 def first_design(video: Video, others: list[Video]) -> str:
     tags = " ".join(f'<a class="tag" href="/tags/{tag}">{tag}</a>' for tag in video.tags)

@@ -207,7 +207,9 @@ class Template(_Node, frozen=True):
         if any(site == parts.hostname or in_scope(url, site) for site in self.sites):
             return True
         whole = (kind.url for kind in self.pages if kind.url.lstrip("^").startswith("http"))
-        return any(timed.fits(pattern, f"{parts.scheme}://{parts.netloc}/", True) for pattern in whole)
+        return any(
+            timed.fits(pattern, f"{parts.scheme}://{parts.netloc}/", True) for pattern in whole
+        )
 
     def kind_of(self, url: str) -> PageKind | None:
         return next((kind for kind in self.pages if kind.fits(url)), None)

@@ -25,27 +25,11 @@ def stored(collection, store="deepweb.db"):
         return list(opened.find(collection))
 
 
-def truth(video, server):
-    return {
-        "title": video.title,
-        "uploadedBy": video.uploader,
-        "uploadedTime": video.uploaded.isoformat(),
-        "category": video.category,
-        "hits": video.views,
-        "numOfComments": video.comments,
-        "description": video.description,
-        "originatedAt": video.source,
-        "durationSeconds": video.seconds,
-        "thumbnail": server.url + video.thumbnail[1:],
-        "tags": video.tags,
-    }
-
-
 def assert_all_true(site, server, store="deepweb.db"):
     rows = {row["url"]: row for row in stored("videos", store)}
     assert len(rows) == len(site.videos)
     for video in site.videos:
-        expected, row = truth(video, server), rows[server.url + video.path[1:]]
+        expected, row = video.row(server.url), rows[server.url + video.path[1:]]
         assert {name: row.get(name) for name in expected} == expected
 
 
