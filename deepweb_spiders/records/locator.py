@@ -12,8 +12,8 @@ from lxml import etree
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import UNSEEN_TAGS, is_hidden
 from deepweb_spiders.records.markup import class_names, kind_of
-from deepweb_spiders.records.regions import Region, run_kind, sample
-from deepweb_spiders.records.runs import Cut, Span, runs, span_of
+from deepweb_spiders.records.regions import Region, sample
+from deepweb_spiders.records.runs import Cut, Span, run_kind, runs, span_of, told_by_links
 
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]*")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
@@ -78,5 +78,6 @@ def _step(elements: list[Element], is_record: bool, repeats: bool) -> str:
 def _cut_up(parent: Element, cut: Cut) -> list[Span]:
     children = [child for child in parent if child.tag not in UNSEEN_TAGS and not is_hidden(child)]
     kinds = [run_kind(str(c.tag), kind_of(c.tag, c.get("class")), len(c)) for c in children]
+    kinds = told_by_links(cut.marker, kinds, (list(child.iter("a")) for child in children))
     text_follows = [bool(child.tail and child.tail.strip()) for child in children]
     return [span_of(parent, children, start, end) for start, end in runs(cut, kinds, text_follows)]

@@ -22,15 +22,22 @@ _NUMBERED = re.compile(r"\d.*")
 @lru_cache(maxsize=8192)
 def class_names(classes: str) -> tuple[str, ...]:
     """The classes that name a kind of element, cut short where numbering begins."""
-    names = (_NUMBERED.sub("", name) for name in classes.split())
-    return tuple(name for name in names if not _PASSING_CLASS.fullmatch(name))
+    return tuple(filter(None, map(_class_name, classes.split())))
+
+
+@lru_cache(maxsize=8192)
+def _class_name(written: str) -> str:
+    name = _NUMBERED.sub("", written)
+    return "" if _PASSING_CLASS.fullmatch(name) else name
 
 
 @lru_cache(maxsize=8192)
 def kind_of(tag: str, classes: str | None) -> str:
     """`tag.class`, which elements of one role share."""
-    names = class_names(classes) if classes else ()
-    return f"{tag}.{names[0]}" if names else tag
+    for written in classes.split() if classes else ():
+        if name := _class_name(written):
+            return f"{tag}.{name}"
+    return tag
 
 
 def tag_of(kind: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from itertools import accumulate
 
@@ -13,7 +14,7 @@ from deepweb_spiders.records.markup import DEEPEST, HEADINGS, kind_of
 # Bits of a shape with a fixed meaning. The others stand for the tags and classes of one page.
 LINK, IMAGE, HEADING, CONTROL, HEADER_CELL, DATA_CELL, CHROME = (1 << bit for bit in range(7))
 # Bits of a zone: what an element and its ancestors call themselves.
-ASIDE, MAIN, RESULTS, ITEM = (1 << bit for bit in range(4))
+ASIDE, MAIN, RESULTS, ITEM, _NAMED_AS_CHROME = (1 << bit for bit in range(5))
 
 _TAG_BITS = {
     **dict.fromkeys(HEADINGS, HEADING),
@@ -28,15 +29,18 @@ _SKIPPED = UNSEEN_TAGS | {"svg", "option", "optgroup"}
 _ZONE_WORDS = (
     (
         ASIDE,
-        r"nav|menu|foot|aside|side_?-?bar|facet|filter|refine|related|recommend|popular|suggest"
-        r"|crumb|pagina|pager|banner|promo|cookie|modal|dropdown|widget|social|\btabs?\b|\bads?\b",
+        r"nav|menu|foot|aside|side.?bar|facet|filter|refine|related|recommend|popular|suggest"
+        r"|crumb|pagina|pager|banner|promo|cookie|modal|dropdown|widget|social|^tabs?$|^ads?$",
     ),
     (MAIN, r"main|content|article"),
-    (RESULTS, r"result|\bhits?\b|serp|listing|products"),
+    (RESULTS, r"result|^hits?$|serp|listing|products"),
     (ITEM, r"item|product|card|entry|post|row|record|article|result"),
+    (_NAMED_AS_CHROME, r"navbar|sidebar|facet|filter|sort|pagin|pager"),
 )
 _ZONES = [(bit, re.compile(words)) for bit, words in _ZONE_WORDS]
-_CHROME = re.compile(r"^(?:h1|nav|main|select) |navbar|sidebar|facet|filter|sort|pagin|pager", re.I)
+_NAME_WORD = re.compile(r"side[-_]bar|[a-z]+")
+# What belongs to the page as a whole, and so is seldom within a record.
+_CHROME_TAGS = frozenset({"h1", "nav", "main", "select"})
 
 
 class Block:
@@ -60,9 +64,10 @@ class Outline:
         self.parents: list[Block] = []  # blocks with text and children, innermost first
         self._linked: list[tuple[int, int]] = []
         self._paths: dict[tuple[int, str, str | None], tuple[int, str, int, int]] = {}
+        self._kinds: dict[tuple[str, str | None], tuple[str, int, int]] = {}
         self._path_numbers: dict[tuple[int, str], int] = {}
         self._bits: dict[str, int] = dict(_TAG_BITS)
-        self.root = self._measure(page.root, "html", 0, 0, 0)
+        self.root = self._measure(page.root, "html", (), 0, 0, 0)
         sizes = list(map(len, self.pieces))
         link_sizes = [0] * len(sizes)
         for first, last in self._linked:
@@ -71,9 +76,12 @@ class Outline:
         self.before = [0, *accumulate(sizes)]
         self.linked_before = [0, *accumulate(link_sizes)]
 
-    def _measure(self, element: Element, tag: str, above: int, zone: int, depth: int) -> Block:
+    def _measure(
+        self, element: Element, tag: str, given: Container[str], above: int, zone: int, depth: int
+    ) -> Block:
+        """`given` names the element's attributes: asking for an absent one is slow."""
         pieces = self.pieces
-        step = (above, tag, element.get("class") if depth > 1 else None)
+        step = (above, tag, element.get("class") if "class" in given and depth > 1 else None)
         path, kind, shape, own_zone = self._paths.get(step) or self._new_path(step)
         block = Block()
         block.element, block.tag, block.kind, block.path = element, tag, kind, path
@@ -82,17 +90,17 @@ class Outline:
         if (text := element.text) and (text := text.strip()):
             pieces.append(text)
         if len(element) and depth < DEEPEST:
-            if depth > 1 and (name := element.get("id")):
-                own_zone |= _zone(name)
+            if "id" in given and depth > 1:
+                own_zone |= _zone(element.get("id", ""))
             zone = zone & ~ITEM | own_zone
             if own_zone & RESULTS and not own_zone & ASIDE:
                 zone &= ~ASIDE  # wrappers of a whole page often mention its side bar
             for child in element:
-                name = child.tag
+                name, given = child.tag, child.keys()
                 if name not in _SKIPPED and not (
-                    (child.get("style") or child.get("hidden") is not None) and is_hidden(child)
+                    ("style" in given or "hidden" in given) and is_hidden(child)
                 ):
-                    inner = self._measure(child, name, path, zone, depth + 1)
+                    inner = self._measure(child, name, given, path, zone, depth + 1)
                     children.append(inner)
                     shape |= inner.shape
                 if (text := child.tail) and (text := text.strip()):
@@ -110,13 +118,17 @@ class Outline:
 
     def _new_path(self, step: tuple[int, str, str | None]) -> tuple[int, str, int, int]:
         above, tag, classes = step
-        kind = kind_of(tag, classes)
+        kind, shape, zone = self._kinds.get((tag, classes)) or self._new_kind(tag, classes)
         path = self._path_numbers.setdefault((above, kind), len(self._path_numbers) + 1)
+        known = self._paths[step] = (path, kind, shape, zone)
+        return known
+
+    def _new_kind(self, tag: str, classes: str | None) -> tuple[str, int, int]:
+        kind, zone = kind_of(tag, classes), _zone(f"{tag} {classes or ''}")
         shape = self._bit(tag) and self._bit(tag) | self._bit(kind)
-        names = f"{tag} {classes or ''}"
-        if _is_chrome(names):
+        if zone & _NAMED_AS_CHROME or tag in _CHROME_TAGS:
             shape |= CHROME
-        known = self._paths[step] = (path, kind, shape, _zone(names))
+        known = self._kinds[tag, classes] = (kind, shape, zone)
         return known
 
     def _bit(self, name: str) -> int:
@@ -127,13 +139,13 @@ class Outline:
         return bit
 
 
-@lru_cache(maxsize=8192)
-def _is_chrome(names: str) -> bool:
-    """Whether an element belongs to the page as a whole, and so is seldom within a record."""
-    return _CHROME.search(names) is not None
-
-
-@lru_cache(maxsize=8192)
 def _zone(names: str) -> int:
-    names = names.lower()
-    return sum(bit for bit, words in _ZONES if words.search(names))
+    zone = 0
+    for word in _NAME_WORD.findall(names.lower()):
+        zone |= _zone_of_word(word)
+    return zone
+
+
+@lru_cache(maxsize=16384)
+def _zone_of_word(word: str) -> int:
+    return sum([bit for bit, words in _ZONES if words.search(word)])

@@ -25,11 +25,14 @@ from deepweb_spiders.records.outline import (
 from deepweb_spiders.records.runs import (
     BLANK_LINE,
     PARENT_START,
+    WITH_LINK,
     Cut,
     Span,
     learn_cut,
+    run_kind,
     runs,
     span_of,
+    told_by_links,
 )
 
 _MOST_GROUPS = 16
@@ -146,58 +149,65 @@ def _run_regions(outline: Outline) -> Iterator[Region]:
     best = {path: max((promise(p), i) for i, p in enumerate(ps)) for path, ps in by_path.items()}
     for path in nlargest(_MOST_CUT_PARENTS, best, key=best.__getitem__):
         model = by_path[path][best[path][1]]
-        kinds, text_follows = _sequence(model)
-        for marker in _markers(model, kinds, text_follows):
-            cut = learn_cut(marker, kinds, text_follows)
-            if cut.longest < 2 and not any(text_follows):
+        sequence = _Sequence.of(model)
+        for marker in _markers(sequence):
+            cut = learn_cut(marker, sequence.kinds_for(marker), sequence.text_follows)
+            if cut.longest < 2 and not any(sequence.text_follows):
                 continue
-            own = _cut_up(model, cut)
+            own = sequence.cut_up(cut)
             yield from _with_and_without_strangers(outline, own, cut)
             if len(by_path[path]) > 1:
-                every = [member for parent in by_path[path] for member in _cut_up(parent, cut)]
+                every = [m for parent in by_path[path] for m in _Sequence.of(parent).cut_up(cut)]
                 yield from _with_and_without_strangers(outline, every, cut)
 
 
-def run_kind(tag: str, kind: str, cells: int) -> str:
-    """The rows of one record often differ only in their number of cells."""
-    return f"tr.{cells}" if tag == "tr" else kind
+class _Sequence(NamedTuple):
+    """A parent's children, as the cutting into runs sees them."""
+
+    parent: Block
+    kinds: list[str]
+    text_follows: list[bool]
+
+    @classmethod
+    def of(cls, parent: Block) -> _Sequence:
+        children = parent.children
+        kinds = [run_kind(child.tag, child.kind, len(child.element)) for child in children]
+        text_follows = [a.last < b.first for a, b in pairwise(children)]
+        return cls(parent, kinds, [*text_follows, children[-1].last < parent.last])
+
+    def kinds_for(self, marker: str) -> list[str]:
+        return told_by_links(marker, self.kinds, (c.shape & LINK for c in self.parent.children))
+
+    def cut_up(self, cut: Cut) -> list[Member]:
+        parent = self.parent
+        children, members = parent.children, []
+        for start, end in runs(cut, self.kinds_for(cut.marker), self.text_follows):
+            first = parent.first if start == PARENT_START else children[start].first
+            last = children[end].first if end < len(children) else parent.last
+            if last > first:
+                own, shape = children[max(start, 0) : end], 0
+                for child in own:
+                    shape |= child.shape if child.tag not in SEPARATORS else 0
+                members.append(
+                    Member(children[max(start, 0)], parent, first, last, shape, (start, end))
+                )
+        return members
 
 
-def _sequence(parent: Block) -> tuple[list[str], list[bool]]:
-    children = parent.children
-    kinds = [run_kind(child.tag, child.kind, len(child.element)) for child in children]
-    text_follows = [a.last < b.first for a, b in pairwise(children)]
-    return kinds, [*text_follows, children[-1].last < parent.last]
-
-
-def _markers(parent: Block, kinds: list[str], text_follows: list[bool]) -> list[str]:
+def _markers(sequence: _Sequence) -> list[str]:
+    kinds = sequence.kinds
     counts = Counter(kinds)
     most = max(count for kind, count in counts.items() if kind != "br" or len(counts) == 1)
-    telling = {
-        kind
-        for kind, child in zip(kinds, parent.children, strict=True)
-        if child.last > child.first or child.tag in SEPARATORS
-    }
+    children = list(zip(kinds, sequence.parent.children, strict=True))
+    telling = {kind for kind, c in children if c.last > c.first or c.tag in SEPARATORS}
     markers = [k for k, count in counts.items() if count >= max(2, most / 8) and k in telling]
     markers = markers[:_MOST_MARKERS]
+    # Where all the parts of a record are of one kind, the part with the link opens it.
+    linked = [kind for kind, child in children if child.shape & LINK]
+    markers += [k + WITH_LINK for k in markers if 1 < linked.count(k) <= 0.6 * counts[k]]
     if counts["br"] > 3 and ("br", "br") in pairwise(kinds):
         markers.append(BLANK_LINE)
     return markers
-
-
-def _cut_up(parent: Block, cut: Cut) -> list[Member]:
-    children, members = parent.children, []
-    for start, end in runs(cut, *_sequence(parent)):
-        first = parent.first if start == PARENT_START else children[start].first
-        last = children[end].first if end < len(children) else parent.last
-        if last > first:
-            shape = 0
-            for child in children[max(start, 0) : end]:
-                shape |= child.shape if child.tag not in SEPARATORS else 0
-            members.append(
-                Member(children[max(start, 0)], parent, first, last, shape, (start, end))
-            )
-    return members
 
 
 def _with_and_without_strangers(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from deepweb_spiders.page.page import Element
 from deepweb_spiders.records.markup import HEADINGS, SEPARATORS, tag_of
 
 BLANK_LINE = "br br"
+WITH_LINK = " a"  # ends a marker that stands for only those of its kind that hold a link
 PARENT_START = -1  # a run that begins with the parent's own text
 
 
@@ -29,6 +30,19 @@ class Cut(NamedTuple):
     @property
     def separates(self) -> bool:
         return self.marker == BLANK_LINE or tag_of(self.marker) in SEPARATORS
+
+
+def run_kind(tag: str, kind: str, cells: int) -> str:
+    """The rows of one record often differ only in their number of cells."""
+    return f"tr.{cells}" if tag == "tr" else kind
+
+
+def told_by_links(marker: str, kinds: list[str], linked: Iterable[object]) -> list[str]:
+    """The kinds as a marker sees them. `linked` is true for each child that holds a link."""
+    if not marker.endswith(WITH_LINK):
+        return kinds
+    pairs = zip(kinds, linked, strict=True)
+    return [marker if link and kind + WITH_LINK == marker else kind for kind, link in pairs]
 
 
 def starts(cut: Cut, kinds: Sequence[str], text_follows: Sequence[bool]) -> list[int]:
