@@ -22,6 +22,8 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+import psutil
+
 from deepweb_spiders.files.export import FORMATS
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.base import Write
@@ -86,18 +88,26 @@ def console(address: str) -> Iterator[str]:
             server.terminate()
 
 
+def servers_cpu() -> float:
+    """Of the console and mongod, which other work on the machine does not stretch."""
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+
 def time_pages(address: str) -> None:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with console(address) as url:
         opener.open(f"{url}sources").read()
         for name, query in PAGES.items():
-            times = []
+            times, cpu = [], []
             for _ in range(4):
-                began = time.perf_counter()
+                began, spent = time.perf_counter(), servers_cpu()
                 opener.open(f"{url}data/records?source=shop{query}").read()
                 times.append(1000 * (time.perf_counter() - began))
+                cpu.append(1000 * (servers_cpu() - spent))
             print(
-                f"  {name:20} {statistics.median(times[1:]):8,.0f} ms (first time {times[0]:,.0f})"
+                f"  {name:20} {statistics.median(times[1:]):8,.0f} ms, "
+                f"{statistics.median(cpu[1:]):,.0f} of CPU "
+                f"(first time {times[0]:,.0f} ms, {cpu[0]:,.0f} of CPU)"
             )
 
 

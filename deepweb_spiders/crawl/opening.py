@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from deepweb_spiders.crawl.failures import failed_task, failures_of
-from deepweb_spiders.crawl.run import Run, read_orders, run_key
+from deepweb_spiders.crawl.run import Order, Run, State, ask_to_stop, read_orders, run_key
 from deepweb_spiders.frontier.base import Claim
 from deepweb_spiders.frontier.task import Task
 from deepweb_spiders.store.base import Store
@@ -21,6 +21,16 @@ class Opening(NamedTuple):
 
 def open_claim(claim: Claim, job_name: str, store: Store, now: float) -> Opening:
     orders = read_orders(claim.orders)
+    opening = _follow(claim, [order for order in orders if not order.stops], job_name, store, now)
+    if not (opening.has_work and ask_to_stop(orders)):
+        return opening
+    run = opening.run
+    run.state, run.reason = State.STOPPED, "it was told to stop"
+    run.saved_at = max(order.placed_at for order in orders)
+    return opening._replace(has_work=False)
+
+
+def _follow(claim: Claim, orders: list[Order], job_name: str, store: Store, now: float) -> Opening:
     earlier = Run.from_bytes(claim.record) if claim.record else None
     stored = store.get("runs", run_key(job_name, claim.site))
     where = failures_of(job_name, claim.site)

@@ -16,7 +16,7 @@ class State(StrEnum):
     RUNNING = "running"
     WAITING = "waiting"  # on its way to another worker
     INTERRUPTED = "interrupted"
-    STOPPED = "stopped"  # by its budget or its site; it resumes when it is ordered again
+    STOPPED = "stopped"  # by its budget, its site or its user; it resumes when ordered again
     FAILED = "failed"  # not one page could be read
     FINISHED = "finished"
 
@@ -31,6 +31,7 @@ class Order(NamedTuple):
     placed_at: float
     seeds: list[str]
     max_requests: int | None = None
+    stops: bool = False  # the opposite wish: that it be left alone until it is ordered again
 
     def to_bytes(self) -> bytes:
         return orjson.dumps(tuple(self))
@@ -38,6 +39,11 @@ class Order(NamedTuple):
 
 def read_orders(lines: bytes) -> list[Order]:
     return [Order(*orjson.loads(line)) for line in lines.splitlines()]
+
+
+def ask_to_stop(orders: list[Order]) -> bool:
+    """The latest wish counts. A worker that joins again repeats its orders, with their old time."""
+    return bool(orders) and max(orders, key=lambda order: order.placed_at).stops
 
 
 def run_key(job_name: str, site: str) -> str:

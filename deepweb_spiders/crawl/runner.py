@@ -57,7 +57,7 @@ class JobRunner:
         self.budget = Budget(self, opening.run)
         self._has_work = opening.has_work
         if not opening.has_work:
-            self._commits.change(self).orders_read = self._claim.orders
+            self._take_orders(opening)
             await self._release(opening.run.state, opening.run.reason)
             return
         try:
@@ -136,8 +136,7 @@ class JobRunner:
         # The last owner may have sent a request a moment ago.
         run.not_before = max(run.not_before, job.clock() + run.delay)
         run.state, run.reason = State.RUNNING, ""
-        change = self._commits.change(self)
-        change.orders_read, change.wipe = self._claim.orders, opening.is_fresh
+        self._take_orders(opening)
         self._keep([], opening.retries, again=True)
         self._commits.hurry()
         await self._spider.open_job(job)
@@ -145,6 +144,10 @@ class JobRunner:
         seeds = run.seeds[run.seeds_queued :]
         self._keep([], [task for seed in seeds for task in self._spider.seed_tasks(job, seed)])
         run.seeds_queued = len(run.seeds)
+
+    def _take_orders(self, opening: Opening) -> None:
+        change = self._commits.change(self)
+        change.orders_read, change.wipe = self._claim.orders, opening.is_fresh
 
     async def _work(self) -> None:
         config = self.worker.config

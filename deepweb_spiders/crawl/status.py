@@ -72,7 +72,11 @@ def read_status(
     Counting the collections reads them through, so a caller that polls may go without.
     """
     where = {"site": site} if site else {}
-    runs = list(store.find("runs", where))
+    finished = {**where, "state": State.FINISHED.value}
+    runs = list(store.find("runs", {**where, "state": {"$ne": State.FINISHED.value}}))
+    latest = list(store.find("runs", finished, sort=["-updated_at"], limit=limit))
+    unlisted = store.count("runs", finished) - len(latest)
+    runs += latest
     with open_frontiers(store, redis_url, (run["job"] for run in runs)) as frontiers:
         overviews = {name: frontier.overview() for name, frontier in frontiers.items()}
     workers, held = [], {}
@@ -90,7 +94,7 @@ def read_status(
     return Status(
         store=store.name,
         collections={name: store.count(name, still_there(name, where)) for name in names},
-        states=dict(Counter(job.state for job in jobs)),
+        states=dict(Counter(job.state for job in jobs) + Counter(finished=unlisted)),
         jobs=jobs[:limit],
         workers=workers,
         sites_waiting=sum(overview.waiting for overview in overviews.values()),

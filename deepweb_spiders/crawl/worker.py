@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 from deepweb_spiders.crawl.backends import Backend, Lease
 from deepweb_spiders.crawl.commits import Commits
 from deepweb_spiders.crawl.hooks import JobHooks
-from deepweb_spiders.crawl.run import Order, State
+from deepweb_spiders.crawl.run import Order, State, ask_to_stop, read_orders
 from deepweb_spiders.crawl.runner import JobRunner
 from deepweb_spiders.crawl.sharing import fair_share
 from deepweb_spiders.crawl.tally import Tally
@@ -127,6 +127,8 @@ class Worker:
         self.survey = survey
         if self.is_stopping:
             return bool(self.runners)
+        if self.runners:
+            await self._heed_stops()
         if survey.pushed:
             await self._order_pushed(survey.pushed)
             self._woken.set()
@@ -146,6 +148,13 @@ class Worker:
             raise InputError(f"Redis has no job to join, and there is {NO_SEEDS}")
         logger.warning("Redis has no unfinished job to join")
         return False
+
+    async def _heed_stops(self) -> None:
+        """Give up the jobs that are to stop. Their next owner reads the order and closes them."""
+        unread = await self.queueing.call(partial(self.frontier.orders, list(self.runners)))
+        for site, lines in unread.items():
+            if site in self.runners and ask_to_stop(read_orders(lines)):
+                self.runners[site].end(State.INTERRUPTED)
 
     async def _balance(self, survey: Survey) -> None:
         share = min(fair_share(survey, self.frontier.worker), self.config.sites_per_worker)

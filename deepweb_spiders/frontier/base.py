@@ -114,6 +114,10 @@ class Frontier(ABC):
         """A job's unacknowledged tasks by position, read a few at a time."""
 
     @abstractmethod
+    def orders(self, sites: Sequence[str]) -> dict[str, bytes]:
+        """The orders that no owner has read, for those of the sites that have any."""
+
+    @abstractmethod
     def seen(self, site: str) -> Sequence[bytes]: ...
 
     @abstractmethod

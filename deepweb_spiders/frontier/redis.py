@@ -133,6 +133,11 @@ class RedisFrontier(Frontier):
             after = b"(" + members[-1]
             count = max(1, min(4 * count, 256, _READ_BYTES // max(map(len, members))))
 
+    def orders(self, sites: Sequence[str]) -> dict[str, bytes]:
+        with redis_errors(self._server):
+            found = self._server.hmget(self._keys.part("orders"), sites)
+        return {site: lines for site, lines in zip(sites, found, strict=True) if lines}
+
     def seen(self, site: str) -> Sequence[bytes]:
         prefix = f"{site} ".encode()
         return [m[len(prefix) :] for m in self._between(self._keys.seen, b"[" + prefix, site, -1)]

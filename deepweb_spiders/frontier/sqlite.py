@@ -147,6 +147,14 @@ class SqliteFrontier(Frontier):
             yield from map(Queued._make, rows)
             after = rows[-1][0]
 
+    def orders(self, sites: Sequence[str]) -> dict[str, bytes]:
+        rows = self._read(
+            "SELECT site, orders FROM frontier_jobs "
+            "WHERE name = ? AND site IN (SELECT value FROM json_each(?)) AND orders != ''",
+            (self.job_name, orjson.dumps(sites).decode()),
+        )
+        return {site: lines.encode() for site, lines in rows}
+
     def seen(self, site: str) -> Sequence[bytes]:
         rows = self._read(f"SELECT marks FROM frontier_seen WHERE {_JOB}", (self.job_name, site))
         return [marks for (marks,) in rows]

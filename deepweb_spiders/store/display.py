@@ -13,26 +13,35 @@ from deepweb_spiders.store.views import is_price, scraped_cells
 
 _MOST_COLUMNS = 7
 _LONGEST_CELL = 100
-_OWN_COLUMNS = {"interfaces": ["_id", "url", "verdict", "records", "requests", "coverage"]}
+OWN_COLUMNS = {
+    "interfaces": ["_id", "url", "verdict", "records", "requests", "coverage"],
+    "queries": ["values", "purpose", "state", "requests", "hits", "new", "total", "sent"],
+}
+_BOOKKEEPING = ("site", "url", "first_seen", "last_seen")
 
 
 def overview(
     collection: str, documents: Sequence[Document], wanted: Sequence[str] = ()
 ) -> tuple[list[str], list[list[str]]]:
     """The wanted columns, or else the commonest few, and each document's cells."""
-    names = list(wanted) or _OWN_COLUMNS.get(collection) or common_columns(documents, _MOST_COLUMNS)
+    names = list(wanted) or OWN_COLUMNS.get(collection) or common_columns(documents, _MOST_COLUMNS)
     rows = [[_shortened(cell(document, name)) for name in names] for document in documents]
     return names, rows
 
 
 def common_columns(documents: Sequence[Document], most: int) -> list[str]:
     counts = Counter(name for document in documents for name in scraped_cells(document)[0])
-    counts = counts or Counter(
-        name
-        for document in documents
-        for name, value in document.items()
-        if name != "_id" and value is not None and not isinstance(value, dict)
-    )
+    if not counts:
+        names = [
+            name
+            for document in documents
+            for name, value in document.items()
+            if name != "_id" and value is not None and not isinstance(value, dict)
+        ]
+        # A title says more of a thing than where and when it was seen.
+        counts = Counter(
+            sorted(names, key=_BOOKKEEPING.__contains__) if "title" in names else names
+        )
     chosen = dict(counts.most_common(most))
     return [name for name in counts if name in chosen]
 

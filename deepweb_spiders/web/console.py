@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_RUNNING = 8
 class Console:
     def __init__(self, store_address: str, templates_folder: Path) -> None:
         self.store = open_store(store_address)
+        self.redis_url = os.environ.get("REDIS_URL") or None
         self.templates_folder = templates_folder
         self.workbench = Workbench()
         # The latest run of each subcommand on each thing. Replaced, never changed, so that pages

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from deepweb_spiders.store.base import Document, Store
 from deepweb_spiders.store.columns import Columns
 from deepweb_spiders.store.criteria import Criterion
-from deepweb_spiders.store.display import common_columns
+from deepweb_spiders.store.display import OWN_COLUMNS, common_columns
 from deepweb_spiders.store.scope import scope
 from deepweb_spiders.store.selection import Selection
 from deepweb_spiders.store.views import column_names
@@ -98,4 +98,5 @@ class Table:
         """Those of the scope's first documents too, so that they stay put while rows change."""
         first = Selection(self._store, self._collection, self._scope).documents(limit=PAGE_SIZE)
         names = common_columns([*first, *shown], _MOST_COLUMNS)
+        names = names and OWN_COLUMNS.get(self._collection, names)
         return names + [name for name in self.filters if name not in names]

@@ -80,6 +80,7 @@ def test_a_closed_job_opens_only_for_an_order(join):
     worker = join("a", "b", "c")
     worker.claim(3)
     worker.submit({"b": b"late"})
+    assert worker.orders(["b", "z"]) == {"b": b"go\nlate\n"}
     closing_change = Change(b"done", b"go\n", release=True, close=True)
     worker.commit(
         {"a": closing_change, "b": closing_change, "c": Change(b"", b"go\n", release=True)}

@@ -14,7 +14,9 @@ from deepweb_spiders.demo.video import VideoSite
 from deepweb_spiders.store.base import Write
 from deepweb_spiders.store.open import open_store
 from tests.support.commands import deepweb, json_lines
+from tests.support.fleet import start_worker
 from tests.support.stores import book_shops, record, south
+from tests.support.walker import tree
 
 SECTIONS = ["Harvest", "Sources", "Records", "Subjects", "Workbench", "Objects", "Coverage"]
 
@@ -77,6 +79,18 @@ def test_a_harvest_is_started_watched_stopped_and_resumed(tab, start_console):
     expect(tab.locator("section", has_text="Its form")).to_contain_text("GET")
     follow(tab, "See the records")
     expect(tab.get_by_role("status").last).to_contain_text(f"of {len(shop.items)}")
+
+
+def test_a_crawl_of_another_process_is_shown_and_stopped(tab, start_console):
+    address = start_console()
+    with serve(tree(10**6)) as site, start_worker("-a", f"start_urls={site.url}") as worker:
+        try:
+            tab.goto(address)
+            press(tab, "Stop")
+            expect(tab.locator("#jobs")).to_contain_text("it was told to stop")
+            assert worker.wait(60) == 0
+        finally:
+            worker.kill()
 
 
 def test_a_harvest_that_fails_says_why(tab, start_console):

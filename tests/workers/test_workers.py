@@ -11,6 +11,7 @@ from deepweb_spiders.crawl.status import read_status
 from deepweb_spiders.demo.server import Response
 from deepweb_spiders.store.open import open_store
 from tests.support import services
+from tests.support.commands import deepweb
 from tests.support.fleet import Fleet, closed_port, hosts, least_gap, start_worker, wait_until
 from tests.support.walker import pages, paths, tree
 
@@ -138,6 +139,28 @@ def test_all_workers_wait_for_a_slow_last_page(mongo_url, redis):
         fleet.finish()
         assert store.count("records") == 1
     assert paths(servers[0]).count("/bad") == 2
+
+
+def test_a_site_that_is_told_to_stop_is_left_alone_until_it_is_seeded_again(mongo_url, redis):
+    released = threading.Event()
+    with (
+        hosts([held_open(tree(30), released)] * 3) as servers,
+        Fleet(servers, mongo_url, redis, DEEPWEB_SITES_PER_WORKER=2, **QUICK) as fleet,
+        open_store(mongo_url) as store,
+    ):
+        fleet.start(seeded=True)
+        wait_until(lambda: all(server.log for server in servers[:2]))
+        running, kept, waiting = servers
+        deepweb("stop", running.url, waiting.url, "--store", mongo_url, "--redis", redis.url)
+        wait_until(lambda: store.count("runs", {"state": "stopped"}) == 2)
+        sent, others = len(running.log), len(kept.log)
+        wait_until(lambda: len(kept.log) > others + 5)
+        assert (len(running.log), waiting.log) == (sent, [])
+        fleet.push_seeds()
+        wait_until(lambda: len(running.log) > sent)
+        released.set()
+        fleet.finish()
+    assert_whole(mongo_url, servers, 30)
 
 
 def test_a_redis_that_comes_back_empty_is_not_a_finished_job(mongo_url, redis):

@@ -15,6 +15,7 @@ from deepweb_spiders.files.export import FORMATS, export
 from deepweb_spiders.store.base import Document, Store
 from deepweb_spiders.store.columns import rename_column
 from deepweb_spiders.store.display import cell
+from deepweb_spiders.store.schema import write_rank
 from deepweb_spiders.store.views import as_shown, scraped_cells
 from deepweb_spiders.web.console import UsedConsole
 from deepweb_spiders.web.rendering import changed_address, go_to, render
@@ -22,7 +23,7 @@ from deepweb_spiders.web.table import Table, TablePage
 
 _MOST_SOURCES = 500
 _NOT_ROWS = frozenset(
-    {"columns", "wrappers", "classes", "script_pages", "relations", "coverage", "samples"}
+    "columns wrappers classes scripts script_pages relations coverage samples subjects".split()
 )
 router = APIRouter()
 
@@ -49,7 +50,7 @@ def table(
         "table",
         400 if problem else 200,
         collection=collection,
-        collections=[name for name in store.collections() if name not in _NOT_ROWS],
+        collections=sorted(set(store.collections()) - _NOT_ROWS, key=_place),
         sources=sources,
         table=chosen,
         rows=rows,
@@ -58,6 +59,11 @@ def table(
         formats=FORMATS,
         cell=cell,
     )
+
+
+def _place(collection: str) -> tuple[bool, int, str]:
+    """Records first, then other rows, then what says how the crawls went."""
+    return collection != "records", write_rank(collection), collection
 
 
 def _sources(store: Store) -> list[Document]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from typing import Annotated
 
@@ -10,6 +9,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from deepweb_spiders.child import harvest_options
 from deepweb_spiders.crawl.status import read_status
+from deepweb_spiders.crawl.stopping import stop_jobs
 from deepweb_spiders.page.urls import seed_address, site_of
 from deepweb_spiders.web.console import UsedConsole
 from deepweb_spiders.web.rendering import go_to, render
@@ -21,7 +21,7 @@ router = APIRouter()
 @router.get("/")
 def overview(request: Request, console: UsedConsole) -> Response:
     store = console.store
-    status = read_status(store, os.environ.get("REDIS_URL") or None, with_counts=False)
+    status = read_status(store, console.redis_url, with_counts=False)
     jobs = {(job.site, job.job): job for job in status.jobs}
     started = [
         (site, command, jobs.pop((site, "harvester"), None))
@@ -57,6 +57,11 @@ def start(
 
 
 @router.post("/harvests/stop")
-def stop(console: UsedConsole, site: Annotated[str, Form()]) -> Response:
-    console.stop("harvest", site)
+def stop(
+    console: UsedConsole, site: Annotated[str, Form()], job: Annotated[str, Form()]
+) -> Response:
+    if job == "harvester":
+        console.stop("harvest", site)
+    # Another process may hold the job, or take it over from ours.
+    stop_jobs(console.store, console.redis_url, [site], job)
     return go_to("/")

@@ -30,10 +30,13 @@ def sources(
 def source(request: Request, console: UsedConsole, key: str) -> Response:
     if not (found := console.store.get("interfaces", key)):
         raise HTTPException(404, "There is no such source in this store.")
+    if curve := found.get("curve"):
+        # It has a point only where records were gained, but the dry requests were paid for too.
+        curve = [*curve, [max(found.get("requests") or 0, curve[-1][0]), curve[-1][1]]]
     return render(
         request,
         "source",
         source=found,
-        chart=harvest_chart(found.get("curve") or [], (found.get("estimate") or {}).get("size")),
+        chart=harvest_chart(curve or [], (found.get("estimate") or {}).get("size")),
         has_queries=any(console.store.find("queries", {"source": key}, limit=1)),
     )
