@@ -29,6 +29,9 @@ _SORT_CHOICES = Lexicon("""
     asc desc ascending descending relevan* newest oldest aufsteigend absteigend croissant
     décroissant ascendente descendente возрастанию убыванию 升序 降序 相关度
 """)
+_REVERSES = Lexicon(
+    "descending ascending reverse_order reverse_sort absteigend décroissant 降序 倒序"
+)
 _PAGE_SIZE = Lexicon("""
     *perpage* per_page *pagesize* page_size page_length pro_seite par_page por_página per_pagina
     на_странице на_страницу na_stronie 每页 每頁 表示件数 件表示 개씩
@@ -197,9 +200,9 @@ def _role(question: Question) -> Role:
     if question.is_box and question.control.type not in ("text", "number"):
         return "filter"
     if question.is_box:
-        return (
-            "page_size" if _PAGE_SIZE.found_in(f"{said} {question.naming.after[:20]}") else "filter"
-        )
+        return "page_size" if _is_typed_page_size(question, said) else "filter"
+    if question.type == "boolean" and _REVERSES.found_in(said):
+        return "sort"
     if question.type != "choice":
         return "filter"
     sample = question.options[:_SAMPLE]
@@ -210,6 +213,14 @@ def _role(question: Question) -> Role:
     if _SORT.found_in(said) or is_named_so or sorts >= max(2, len(sample) / 2):
         return "sort"
     return "operator" if _is_operator(question.options) else "filter"
+
+
+def _is_typed_page_size(question: Question, said: str) -> bool:
+    if _PAGE_SIZE.found_in(f"{said} {question.naming.after[:20]}"):
+        return True
+    default, names = question.control.value, terms(said)
+    is_round = default.isdecimal() and len(default) < 5 and int(default) in range(10, 1001, 5)
+    return is_round and bool(names) and all(map(_MAYBE_PAGE_SIZE.has, names))
 
 
 def _is_page_size(question: Question, said: str) -> bool:

@@ -13,14 +13,18 @@ from deepweb_spiders.harvest.state import Harvest
 
 _FILL = 0.8
 _NEAR_UNIVERSAL = 0.5
+_LEAST_SCOUTS, _MOST_SCOUTS = 3, 20
+_SCOUTING = 0.05  # of the pages of the longest query seen
+_WORTH_SCOUTING = 0.3
 # Without NOT, what the first union misses is dear to reach, so it is built on more records.
 _RECORDS_FOR_A_UNION = {True: 50, False: 200}
 
 
 class Pick(NamedTuple):
-    # sample: a few pages, for their words. widest: as many records as one query can match.
+    # sample: a few pages, for their words. scout: one page, for its total.
+    # widest: as many records as one query can match.
     # split: all its records, by splitting it if it overflows. fill: as far as its pages pay.
-    aim: Literal["sample", "widest", "split", "fill"]
+    aim: Literal["sample", "scout", "widest", "split", "fill"]
     terms: list[str]
     excluded: list[str]
 
@@ -29,8 +33,8 @@ class TermChooser:
     def __init__(self, harvest: Harvest, box: Box) -> None:
         self._harvest, self._box = harvest, box
         self.exhausted: list[str] = []  # terms whose every record is held
-        self._sampled: set[str] = set()
-        self._had_widest = False
+        self._sampled: dict[str, int] = {}  # with the total that each announced, or 0
+        self._had_widest = self._has_scouted = False
 
     def choose(self) -> Pick:
         pick = self._from_records()
@@ -65,6 +69,8 @@ class TermChooser:
             best = list(islice(vocabulary.commonest(), 1))
             if excludes or any(vocabulary.share(term) > _NEAR_UNIVERSAL for term in best):
                 return Pick("split", best, self._exclusions(best, 0.8) if excludes else [])
+        if syntax.either is None and not cap and (pick := self._largest()):
+            return pick
         promising = vocabulary.promising(harvest.apparent_size, limits.page_size, cap or 1e9)
         if syntax.either is None:
             return Pick("fill", list(islice(promising, 1)), [])
@@ -76,11 +82,29 @@ class TermChooser:
                 room -= vocabulary.share(term)
         return Pick("fill", self._union(fitting, 0.95), [])
 
+    def _largest(self) -> Pick | None:
+        """Try the commonest terms for a page each, and then begin with the one of most hits.
+
+        A long query for the second best would have to be read all over again within the best.
+        """
+        if self._has_scouted:
+            return None
+        harvest, totals = self._harvest, self._sampled
+        vocabulary = harvest.findings.vocabulary(self._box)
+        most = max(totals.values(), default=0)
+        allowed = min(_LEAST_SCOUTS + most / harvest.limits.page_size * _SCOUTING, _MOST_SCOUTS)
+        unsampled = (term for term in vocabulary.commonest() if term not in totals)
+        term = next(unsampled, "")
+        if len(totals) < allowed and vocabulary.share(term) >= _WORTH_SCOUTING:
+            return Pick("scout", [term], [])
+        return Pick("fill", [max(totals, key=totals.__getitem__)], []) if most else None
+
     def note(self, pick: Pick, result: Result, whole: bool) -> None:
         """Learn from what a pick returned. `whole` is whether all its records are now held."""
-        if pick.aim == "sample" and result.hits:
-            self._sampled.update(pick.terms)
+        if result.hits and (pick.aim == "sample" or (pick.aim == "scout" and not result.ended)):
+            self._sampled[pick.terms[0]] = result.total or 0
             return
+        self._has_scouted |= pick.aim == "fill"
         if len(pick.terms) == 1 and not pick.excluded:
             self._harvest.note_term(self._box, pick.terms[0], result)
         self._harvest.findings.vocabulary(self._box).spend(pick.terms)

@@ -18,6 +18,7 @@ _NEUTRAL = re.compile(
 )
 _ANY_WORD = re.compile(r"\b(?:any|or|oder|ou|one of|at least one)\b|任意|任一|或", re.I)
 _SHORT_CHOICE = 30
+_TYPED_PAGE_SIZE = 500
 _TYPED_IN = {"text", "number", "date"}
 
 
@@ -51,6 +52,7 @@ class Controls:
         self.sorts: list[tuple[str, Bound]] = []
         self.any_word: Bound = {}
         self.widest: dict[str, str | list[str]] = {}  # hides least and shows most on a page
+        self.typed_page_size = ""  # the box in `widest` whose value the site may turn down
         self.labels: dict[str, str] = {}
         self._named: dict[str, list[Control]] = {}
         for control in interface.form.controls:
@@ -59,6 +61,10 @@ class Controls:
             if attribute.controls and all(name in self._named for name in attribute.controls):
                 self._place(attribute)
         self.boxes.sort(key=lambda box: (not box.general, box.type != "text"))
+
+    @property
+    def can_choose(self) -> bool:
+        return bool(self.boxes or self.choices or self.axes)
 
     @property
     def main_box(self) -> Box | None:
@@ -97,6 +103,8 @@ class Controls:
             sizes = [(_size_of(option), option.value) for option in self._options(names[0])]
             if sizes:
                 self.widest[names[0]] = max(sizes)[1]
+            else:
+                self._type_page_size(self._named[names[0]][0])
         elif attribute.role == "sort":
             for name in names:
                 self.sorts += [(o.label, {name: o.value}) for o in self._options(name)]
@@ -104,6 +112,12 @@ class Controls:
             if attribute.role == "keyword":
                 self._note_operators(operators)
             self._place_filter(attribute, names)
+
+    def _type_page_size(self, box: Control) -> None:
+        declared = int(box.maximum) if (box.maximum or "").isdecimal() else _TYPED_PAGE_SIZE
+        size = min(declared, _TYPED_PAGE_SIZE, 10 ** min(box.max_length or 9, 9) - 1)
+        if not box.value.isdecimal() or int(box.value) < size:
+            self.widest[box.name], self.typed_page_size = str(size), box.name
 
     def _place_filter(self, attribute: Attribute, names: list[str]) -> None:
         first = self._named[names[0]][0]

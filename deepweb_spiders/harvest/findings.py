@@ -45,6 +45,10 @@ class Findings:
                     if value is not None and value != record.fields.get(column):
                         self._typed[column] = "date" if isinstance(value, str) else "number"
 
+    def forget_first(self, count: int) -> None:
+        for _ in range(min(count, len(self._latest))):
+            self._latest.popleft()
+
     def vocabulary(self, box: Box) -> Vocabulary:
         if box.name not in self._vocabularies:
             self._vocabularies[box.name] = Vocabulary()

@@ -33,6 +33,8 @@ _NEGLIGIBLE = 0.001
 _LEAST_STRETCH, _STRETCH_SHARE = 12, 0.1
 # The last records are short or odd, so they turn up far less often than their share suggests.
 _HITS_PER_NEW = 1000
+# Once one query has returned nearly all that is held, what is left is of another kind altogether.
+_NEARLY_ALL, _HITS_AFTER_NEARLY_ALL = 0.97, 200
 
 
 class _Yield(NamedTuple):
@@ -161,8 +163,8 @@ class _Keywords:
 
     def _has_given_enough(self, pick: Pick, result: Result) -> bool:
         """Drop a query whose pages pay less than a fresh one would."""
-        if pick.aim == "sample":
-            return result.pages >= _SAMPLE_PAGES
+        if pick.aim in ("sample", "scout"):
+            return pick.aim == "scout" or result.pages >= _SAMPLE_PAGES
         if self.limits.overflows(result) and pick.aim != "fill":
             return True
         known_before = self.ledger.known - result.new
@@ -180,12 +182,14 @@ class _Keywords:
         wanted = (
             _LEAST_STRETCH / 2 if sweeping else max(_LEAST_STRETCH, _STRETCH_SHARE * self.spent)
         )
+        is_swept = self.limits.largest >= _NEARLY_ALL * self.ledger.known
+        hits_per_new = _HITS_AFTER_NEARLY_ALL if is_swept else _HITS_PER_NEW
         requests = hits = new = 0
         for past in reversed(self.stretch):
             requests, hits, new = requests + past.requests, hits + past.hits, new + past.new
             if new > self.ledger.known * _NEGLIGIBLE:
                 return False
-            seen_enough = hits >= min(_HITS_PER_NEW * (new + 1), 2 * self.ledger.known)
+            seen_enough = hits >= min(hits_per_new * (new + 1), 2 * self.ledger.known)
             if requests >= wanted and (pick.excluded or seen_enough or requests >= 8 * wanted):
                 return True
         return False

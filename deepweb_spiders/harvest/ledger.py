@@ -83,6 +83,10 @@ class Ledger:
         """Count a record that the store holds already."""
         self._seen_by.setdefault(hash(identity), _BEFORE_RESUMING)
 
+    def forget(self, result: Result) -> None:
+        for identity in result.sample:
+            self._seen_by.pop(hash(identity), None)
+
     @property
     def known(self) -> int:
         return len(self._seen_by)

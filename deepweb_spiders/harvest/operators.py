@@ -29,7 +29,7 @@ def learn_union(harvest: Harvest, view: Query) -> Plan[None]:
         return
     word, result = base
     control = harvest.controls.any_word
-    spellings = [Syntax(either=" OR "), Syntax(either="|"), Syntax(either=" ")]
+    spellings = [Syntax(either=either) for either in (" OR ", " or ", "|", " ")]
     # The word OR comes first since, unlike the control, it can be mixed with AND.
     for syntax in [spellings[0], *([Syntax(" ", control)] if control else []), *spellings[1:]]:
         # Nonsense on both sides, or an engine that reads only one word would pass.
@@ -48,7 +48,8 @@ def learn_exclusion(harvest: Harvest, view: Query) -> Plan[None]:
     word, result = base
     for brackets in (True, False) if harvest.syntax.either else (False,):
         wanted = view.requiring(word, NONSENSE[1]) if brackets else view.requiring(word)
-        for without in ("NOT ", "-", "AND NOT "):
+        # An engine that has no OR has few other words for NOT.
+        for without in _spelled(harvest, "NOT ", "-", *["AND NOT "] * bool(harvest.syntax.either)):
             syntax = replace(harvest.syntax, without=without, brackets=brackets)
             kept = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0]))
             if _same(result, kept):
@@ -64,7 +65,7 @@ def learn_conjunction(harvest: Harvest, view: Query) -> Plan[None]:
         return
     word, result = base
     wanted = view.requiring(word)
-    for both, must in ((" ", ""), (" AND ", ""), (" ", "+")):
+    for both, must in ((" ", ""), (*_spelled(harvest, " AND "), ""), (" ", "+")):
         syntax = replace(harvest.syntax, both=both, must=must)
         again = wanted.requiring(*((word, NONSENSE[1]) if syntax.brackets else (word,)))
         left = yield from _try(harvest, syntax, wanted.requiring(NONSENSE[0]))
@@ -92,6 +93,11 @@ def learn_fragments(harvest: Harvest, view: Query) -> Plan[None]:
             )
             findings.read_again(harvest.box)
             return
+
+
+def _spelled(harvest: Harvest, *operators: str) -> list[str]:
+    """In the case in which the engine takes its OR."""
+    return [word.lower() if harvest.syntax.either == " or " else word for word in operators]
 
 
 def _same(base: Result, other: Result) -> bool:

@@ -14,7 +14,8 @@ from deepweb_spiders.harvest.state import Harvest
 from deepweb_spiders.harvest.terms import NONSENSE
 
 # Three percent signs pass a least length, and mean the same to SQL as one.
-_WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}")
+_WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}", f"NOT {NONSENSE[0]}")
+_TRIES_OF_A_PAGE_SIZE = 4
 _ENOUGH_RECORDS = 10
 _MOST_FAILURES = 4
 _MOST_BISECTIONS = 16
@@ -30,23 +31,41 @@ class Contact:
 
 
 def make_contact(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Contact | None]:
+    words, most = harvest.ledger.decide("probes", lambda: (list(words), most))
+    harvest.seed_words = words
+    if box := harvest.controls.typed_page_size:
+        if contact := (yield from _probe(harvest, words, _TRIES_OF_A_PAGE_SIZE)):
+            return contact
+        del harvest.controls.widest[box]
+    return (yield from _probe(harvest, words, most))
+
+
+def _probe(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Contact | None]:
     """Send up to `most` probes. A handful of records is too few to learn a source's words from."""
     if harvest.box:
         yield from harvest.peek(Query().requiring(NONSENSE[0]), "no results")
-    words, most = harvest.ledger.decide("probes", lambda: (list(words), most))
-    harvest.seed_words = words
     best: Contact | None = None
     failures = found = 0
     for query in islice(_first_queries(harvest, words), most):
         if best and not query.terms:
             continue
         result = yield from harvest.peek(query, "probe")
-        if result.hits > (best.result.hits if best else 0):
+        if best and best.lists_all and result.hits and result.new == result.hits:
+            # The empty form showed a few tips or featured items, and no list of everything.
+            harvest.disown(best.result)
+            best, found = None, 0
+        if result.hits > (best.result.hits if best else 0) and not (best and best.lists_all):
             best = Contact(query, result, lists_all=query == Query())
         found += result.hits
         failures = failures + 1 if result.state == "failed" else 0
-        is_enough = found >= _ENOUGH_RECORDS or (result.hits and not (result.ended and query.terms))
-        if is_enough or failures >= _MOST_FAILURES:
+        is_sample = bool(result.hits) and not result.ended
+        is_whole = bool(best and best.lists_all and result.hits and query.terms)
+        needs_no_words = bool(result.hits) and not (
+            query.terms or (harvest.box and not query.bound)
+        )
+        if found >= _ENOUGH_RECORDS or is_sample or is_whole or needs_no_words:
+            break
+        if failures >= _MOST_FAILURES:
             break
     return best
 

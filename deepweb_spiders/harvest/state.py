@@ -92,6 +92,11 @@ class Harvest:
             hits *= 2 if self.limits.overflows(result) and not result.total else 1
             self._hits_per_share.append(hits / held_before * (self.ledger.known - result.new))
 
+    def disown(self, result: Result) -> None:
+        """Forget what a probe returned, as it was not from the database."""
+        self.ledger.forget(result)
+        self.findings.forget_first(result.new)
+
     def shown_by(self, result: Result) -> list[Record]:
         """The first records of one of the latest queries."""
         return self._shown.get(result.key, [])

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from deepweb_spiders.forms.model import Interface
+from deepweb_spiders.harvest.controls import Controls
 from deepweb_spiders.page.urls import canonical, in_scope
 from deepweb_spiders.records.model import Record
 
@@ -38,7 +39,7 @@ def verdict_unsent(interface: Interface, site: str) -> Verdict | None:
         return Verdict(
             "search_elsewhere", f"it is sent to {urlsplit(interface.form.action).netloc}"
         )
-    if not any(attribute.role in ("keyword", "filter") for attribute in interface.attributes):
+    if not Controls(interface).can_choose:
         return Verdict("not_sent", "it has no control that chooses records")
     return None
 

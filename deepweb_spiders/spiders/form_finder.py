@@ -14,7 +14,6 @@ from deepweb_spiders.harvest.discovery import Lead
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
-from deepweb_spiders.records.model import Record
 from deepweb_spiders.spiders.arguments import number_argument
 from deepweb_spiders.spiders.base import JobSpider
 from deepweb_spiders.spiders.sources.rendering import with_its_forms
@@ -85,10 +84,8 @@ class FormFinder(JobSpider):
         begun = (source for source in survey.at_stage("probing") if source not in probing)
         visit.follow += [query_task(visit.task, "probe", s, PROBE_PRIORITY) for s in begun]
 
-    def take_probe_records(self, job: Job, source: Source, visit: Visit, new: list[Record]) -> None:
-        visit.writes += job.state.rows.samples(source.id, new, job.now())
-
     def after_probing(self, job: Job, source: Source, visit: Visit) -> None:
+        visit.writes += job.state.rows.samples(source.id, source.probe_records.values(), job.now())
         source.stage = "done"
 
     async def drained(self, job: Job) -> Visit | None:
@@ -109,7 +106,7 @@ class FormFinder(JobSpider):
 
     def _take_probe(self, job: Job, survey: Survey, source: Source, visit: Visit) -> None:
         if source.verdict is None and source.planner.step:
-            self.take_probe_records(job, source, visit, source.take(visit, source.planner.step))
+            source.take(visit, source.planner.step)
         if source.verdict is None and not (source.planner.step or source.planner.contact):
             source.probe_in_browser()
         if source.verdict is None and source.planner.step:

@@ -13,7 +13,6 @@ from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.records.mine import mine_records
-from deepweb_spiders.records.model import Record
 from deepweb_spiders.records.paging import read_paging
 from deepweb_spiders.spiders.arguments import flag_argument, number_argument
 from deepweb_spiders.spiders.form_finder import EARLY_PRIORITY, FormFinder, query_task
@@ -89,10 +88,8 @@ class Harvester(FormFinder):
         ):
             survey.listings.append(Listing(page.url, records))
 
-    def take_probe_records(self, job: Job, source: Source, visit: Visit, new: list[Record]) -> None:
-        """They wait until the source is chosen, since another form may lead to the same records."""
-
     def after_probing(self, job: Job, source: Source, visit: Visit) -> None:
+        """Its records wait until it is chosen, since another form may lead to the same ones."""
         survey: Survey = job.state
         if not survey.harvest_is_queued:
             survey.harvest_is_queued = True

@@ -121,7 +121,8 @@ class Source:
         result, new = self.planner.answer(answer)
         visit.writes += [self._query_write(result, step), *self._wrapper_writes()]
         if self.stage == "probing":
-            self.probe_records.update((record.identity, record) for record in new)
+            held = (*self.probe_records.values(), *new)
+            self.probe_records = {r.identity: r for r in held if self.planner.ledger.knows(r.identity)}
         if new:
             self._extend_curve()
         return new

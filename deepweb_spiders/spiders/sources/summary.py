@@ -43,6 +43,9 @@ def _about(store: Store, job: Job, interface: Document, spider: str) -> Iterator
         reason = f"not harvested, as {passed_over}" if passed_over else interface.get("reason")
         yield f"{interface['url']}: {verdict}" + (f" ({reason})" if reason else "")
         return
+    if not interface["progress"][spider]["chosen"]:
+        yield f"{interface['url']}: {verdict}, not yet harvested"
+        return
     source = {"source": interface["_id"]}
     held = store.count("records", {**source, "gone_at": None})
     yield f"{interface['url']}: {verdict}, {held:,} records{_coverage(held, interface)}"
