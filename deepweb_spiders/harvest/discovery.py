@@ -29,6 +29,7 @@ _NOT_A_PAGE = re.compile(
     re.I,
 )
 _NUMBER = re.compile(r"[0-9a-f]{8,}|\d+", re.I)
+_WAY_BACK = re.compile(r"=(?:/|https?:)[^&]*")  # where a login page is to return to
 _LONGEST_HINT = 40  # longer link texts are headlines that merely hold the word
 _FRESH_PER_SHAPE, _MOST_PER_SHAPE = 2, 25
 
@@ -73,7 +74,7 @@ class Scout:
             return Lead(link.url, 3, True)
         if self._shapes[shape] > _FRESH_PER_SHAPE:
             return Lead(link.url, -1, False)
-        place = unquote(f"{parts.path}?{parts.query}")
+        place = _WAY_BACK.sub("", unquote(f"{parts.path}?{parts.query}"))
         said = f"{text if len(text) <= _LONGEST_HINT else ''} {place if len(place) <= 80 else ''}"
         promise = 2 if _SEARCH.search(said) else 1 if _COLLECTION.search(said) else 0
         return Lead(link.url, promise, False)

@@ -56,6 +56,8 @@ class _Keywords:
         self.has_operators = box is harvest.box
         self.chooser = TermChooser(harvest, box)
         self.spent = 0  # requests
+        # Only a target needs an estimate that is always fresh.
+        self._audit_gap = 0 if harvest.target else _STRETCH_SHARE
         self.stretch: deque[_Yield] = deque()
         self.usual_yield = 0.0  # new records a request, lately
 
@@ -83,7 +85,7 @@ class _Keywords:
                 if false_endings == _MOST_FALSE_ENDINGS:
                     self.chooser.exhausted.clear()  # excluding them must be hiding records
                 self.stretch.clear()
-            elif self.spent - audited_at >= _AUDIT_EVERY:
+            elif self.spent - audited_at >= max(_AUDIT_EVERY, self.spent * self._audit_gap):
                 audited_at = self.spent
                 yield from audit(harvest, self.view, turn, 1)
 

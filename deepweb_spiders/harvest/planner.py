@@ -33,14 +33,13 @@ class Planner:
         self.stop_reason = ""
         self.is_complete = False  # whether the harvest ran until nothing was left
         self._plan: Plan[None] | None = None
-        self._target: float | None = None
 
     def probe(self, words: Sequence[str], most: int | None = None) -> None:
         """Find a query that gives records, trying these words of the site's own."""
         self._start(self._probe(words, most))
 
     def harvest(self, target: float | None = None, listings: Sequence[Listing] = ()) -> None:
-        self._target = target
+        self.state.target = target
         self._start(self._harvest(listings))
 
     def harvest_new(self, earlier: Sequence[Bound], listings: Sequence[Listing] = ()) -> None:
@@ -81,9 +80,9 @@ class Planner:
         self._plan, self.step = plan, next(plan, None)
 
     def _has_reached_target(self) -> bool:
-        if self._target is None or (estimate := self.estimate()) is None or not estimate.high:
+        if self.state.target is None or (estimate := self.estimate()) is None or not estimate.high:
             return False
-        return self.ledger.known >= self._target * estimate.high
+        return self.ledger.known >= self.state.target * estimate.high
 
     def _probe(self, words: Sequence[str], most: int | None) -> Plan[None]:
         self.contact = yield from make_contact(self.state, words, most)
@@ -92,7 +91,7 @@ class Planner:
         assert self.contact is not None
         listing = yield from cheapest_listing(self.state, self.contact, listings)
         self.is_complete = yield from harvest_source(self.state, self.contact, listing)
-        self._target = None
+        self.state.target = None
         if self.state.evidence.exhausted:
             self.stop_reason = "every record that the site lists was read"
         elif self.is_complete:

@@ -34,6 +34,7 @@ class Harvest:
         self.findings = Findings()
         self.evidence = Evidence()
         self.random = Random(0)
+        self.target: float | None = None  # the coverage at which to stop
         self.sort_links: list[str] = []
         self.seed_words: Sequence[str] = ()  # from the site's pages
         self.working_word = ""  # has results, and was used to probe the operators
