@@ -53,6 +53,10 @@ def scope(
     check_collection(store, collection)
     where: dict[str, Any] = {}
     choices = [named_sources(store, source)] if source else []
+    if subject:
+        from deepweb_spiders.store.subjects import subject_named  # loads NumPy
+
+        choices.append(list(subject_named(store, subject).sources))
     if site and collection == "entities":
         choices.append([found["_id"] for found in store.find("interfaces", {"site": _site(site)})])
     elif site:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from deepweb_spiders.forms.lexicon import terms, word_set
 from deepweb_spiders.forms.model import Attribute
-from deepweb_spiders.integrate.schema.model import Source
+from deepweb_spiders.forms.vocabulary import QUERY_NAMES, SEARCH
+from deepweb_spiders.integrate.schema.model import Source, name_of
 from deepweb_spiders.integrate.tokens import plain_words, stem
 
 # The grammar of captions, which says nothing of what is asked.
-_FILLER = word_set("""
+FILLER = word_set("""
     a an the of for by in on at or and with your you my i is are do would like want what which s
     please select choose enter pick type_in specify search find browse optional required e g eg
     all any one more here this that be as if no preference preferred desired
@@ -40,6 +42,26 @@ class Question:
     kind: str  # text, choice, flag, or what its numbers are: money, year, date, clock, count, number
     position: float  # from 0 at the top of the form to 1 at the bottom
 
+    @property
+    def label(self) -> str:
+        return self.attributes[0].label
+
+    @property
+    def names(self) -> set[str]:
+        """What a user may call it."""
+        return {name_of(name) for a in self.attributes for name in (a.label, *a.controls)}
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether it is a box that searches a whole record."""
+        attribute = self.attributes[0]
+        if attribute.role != "keyword":
+            return False
+        words = [word for word in terms(attribute.label) if word not in FILLER]
+        return all(word in QUERY_NAMES or SEARCH.has(word) for word in words) or (
+            attribute.controls[0].lower() in QUERY_NAMES and len(words) > 1
+        )
+
 
 def questions_of(source: Source) -> list[Question]:
     asked = [a for a in source.interface.attributes if a.role in ("keyword", "filter")]
@@ -56,14 +78,14 @@ def questions_of(source: Source) -> list[Question]:
 def label_words(label: str, is_scale: bool = False) -> tuple[str, ...]:
     """The stems that say what a caption asks for."""
     words = terms(_ASIDE.sub(" ", label)) or terms(label)
-    telling = [word for word in words if word not in _FILLER]
+    telling = [word for word in words if word not in FILLER]
     if is_scale or len(telling) > 1 and not {"from", "to"} & {*telling}:
         telling = [word for word in telling if word not in _ENDS] or telling
     return tuple(dict.fromkeys(map(stem, telling or words[:1])))
 
 
 def telling_words(text: str) -> list[str]:
-    return [stem(word) for word in plain_words(text) if word not in _FILLER]
+    return [stem(word) for word in plain_words(text) if word not in FILLER]
 
 
 def _labels(attribute: Attribute) -> list[str]:

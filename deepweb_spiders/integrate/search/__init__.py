@@ -1,0 +1,1 @@
+"""One request across the sources of a subject."""
