@@ -34,6 +34,8 @@ def read_headers(path: Path | str) -> dict[str, dict[str, str]]:
             raise InputError(f"{place}: name the site first, on a line such as [example.org]")
         elif header[1].lower() not in _OF_ONE_REQUEST:
             headers[header[1].title()] = header[2].strip()
+    if not any(sites.values()):
+        raise InputError(f"{path} has no header to send")
     return sites
 
 
@@ -41,7 +43,8 @@ def read_cookies(path: Path | str) -> list[Cookie]:
     """The cookies.txt that browsers' add-ons and curl write."""
     cookies = []
     for place, line in _lines(path):
-        cells = line.removeprefix("#HttpOnly_").strip().split(None, 6)
+        # Pasting can turn the tabs into spaces; where they are intact, a name may be empty.
+        cells = line.removeprefix("#HttpOnly_").strip().split("\t" if "\t" in line else None, 6)
         if len(cells) < 6 or not re.fullmatch(r"-?[\d.]+", cells[4]):
             raise InputError(f"{place}: expected the seven columns of a cookies.txt file")
         domain, subdomains, folder, secure, expires, name, value = [*cells, ""][:7]
@@ -51,6 +54,8 @@ def read_cookies(path: Path | str) -> list[Cookie]:
         cookie.path, cookie.secure = folder, secure.upper() == "TRUE"
         cookie.expires = max(0, int(expires.partition(".")[0] or 0)) or None
         cookies.append(cookie)
+    if not cookies:
+        raise InputError(f"{path} has no cookie: export them again")
     return cookies
 
 

@@ -21,6 +21,8 @@ _BETWEEN = re.compile(rf"[,;]*\s+|[,;]+(?=https?://|{_HOST}(?:[/,;\s]|$)|$)", re
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//(?=\s)).*")
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
+_HEADING = re.compile(r"(?i)(?:.*[ _])?(?:url|address|link|(?:web)?site|domain|homepage)|网址|链接")
+_DELIMITERS = "\t;|,"
 _WRAPPING = " \t\u00a0\"'“”‘’<>"
 
 
@@ -51,6 +53,7 @@ def pushed_seed(entry: bytes) -> str:
 def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
     """An address a line, or a table with a column of them. Titles and headings may come first."""
     seeds: list[str] = []
+    delimiter = None  # known once a row of headings has shown it
     lines = [bare_line(line) for line in read_text(path, encoding).split("\n")]
     # Where some lines have no separator the file is no table, so a comma is part of its address.
     is_list = any("://" in line and not re.search(r"[\t,;|]", line) for line in lines)
@@ -59,7 +62,10 @@ def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
             continue
         try:
             is_whole = is_list and re.fullmatch(r"https?://[^\s/,;|]+/\S*[^\s,;|]", line)
-            found = _BETWEEN.split(line) if is_whole else line_addresses(line)
+            found = _in_row(line, delimiter) if delimiter else []
+            found = found or (_BETWEEN.split(line) if is_whole else line_addresses(line))
+            if not (found or seeds):
+                delimiter = _delimiter_of_headings(line) or delimiter
             if not found and (seeds or re.search(r":/|^https?\b", line)):
                 raise InputError(f"{line[:80]!r} is not a web address")
             seeds += map(checked_seed, found)
@@ -90,12 +96,23 @@ def line_addresses(line: str) -> list[str]:
     # Within a query or a path, a separator that nothing sets apart belongs to the address.
     if _ADDRESS.fullmatch(line) and re.search(r"\?[^,;]*=[^,;]*[,;]|;\w+=|/@?[\d.-]+,[\d-]", line):
         return [part for part in _BETWEEN.split(line) if part]
-    delimiter = next((mark for mark in "\t;|," if mark in line), ",")
+    return _in_row(line, next((mark for mark in _DELIMITERS if mark in line), ","))
+
+
+def _delimiter_of_headings(line: str) -> str | None:
+    marks = (mark for mark in _DELIMITERS if mark in line)
+    return next((mark for mark in marks if any(map(_HEADING.fullmatch, _cells(line, mark)))), None)
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
     try:
         row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
         return []
-    cells = [cell.strip(_WRAPPING) for cell in row]
-    found = [cell for cell in cells if _ADDRESS.fullmatch(cell)]
+    return [cell.strip(_WRAPPING) for cell in row]
+
+
+def _in_row(line: str, delimiter: str) -> list[str]:
+    found = [cell for cell in _cells(line, delimiter) if _ADDRESS.fullmatch(cell)]
     # Beside a full address, a cell such as "Example.org" is the site's name.
     return [cell for cell in found if "://" in cell] or found

@@ -48,6 +48,17 @@ def test_a_line_that_is_no_address_is_named(text, message):
         read_seeds(saved(text))
 
 
+def test_under_headings_a_separator_ends_an_address():
+    text = "Site URL,rank,note\nhttps://a.example/?q=1,2\nhttps://b.example/,3,one; two\n"
+    assert read_seeds(saved(text)) == ["https://a.example/?q=1", "https://b.example/"]
+
+
+@pytest.mark.parametrize("read", [read_headers, read_cookies])
+def test_an_empty_export_is_not_taken_for_a_login(read):
+    with pytest.raises(InputError, match="has no"):
+        read(saved("# Netscape HTTP Cookie File\n"))
+
+
 def test_arguments_and_pushed_seeds():
     assert listed_seeds(f"a.example,{B},") == listed_seeds(f" {A}, {B}") == SEEDS
     assert listed_seeds("bücher.example") == ["https://xn--bcher-kva.example/"]
