@@ -17,7 +17,9 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from deepweb_spiders.crawl import download
+from deepweb_spiders.demo.server import Response, serve
 from deepweb_spiders.errors import DeepwebError
+from tests.support.walker import paths, redirect
 
 
 @contextmanager
@@ -90,6 +92,17 @@ def test_a_small_body_that_unpacks_hugely_is_never_unpacked(
         tracemalloc.stop()
     assert "larger than" in rows("failures")[0]["reason"]
     assert peak < 16 << 20
+
+
+def test_endless_redirects_are_a_recorded_failure(crawl, rows):
+    def onward(request):
+        is_odd = request.path.startswith("/odd")
+        return redirect(request.path + "d") if is_odd else Response("<li>fine<a href=/odd></a>")
+
+    with serve(onward) as server:
+        assert crawl(server.url).rows == 1
+    assert [row["reason"] for row in rows("failures")] == ["it redirects more than 20 times"]
+    assert sum(path.startswith("/odd") for path in paths(server)) == 21
 
 
 def test_media_is_not_downloaded(crawl, rows):
