@@ -31,13 +31,19 @@ class Corrector:
 
     def match(self, source: str, own_name: str, attribute: str) -> None:
         keys, said = self._sources(source), name_of(own_name)
-        members = [m for s in self._subjects for f in s.fields for m in f.members if m.source in keys]
-        names = [(m.source, name_of(n)) for m in members for n in (m.label, m.column or "", *m.controls)]
+        members = [
+            m for s in self._subjects for f in s.fields for m in f.members if m.source in keys
+        ]
+        names = [
+            (m.source, name_of(n)) for m in members for n in (m.label, m.column or "", *m.controls)
+        ]
         if not (owners := {key for key, name in names if name == said != ""}):
             known = some_names(dict.fromkeys(name for _, name in names if name))
             raise InputError(f"{source} has no attribute or column {own_name!r}; it has {known}")
         for key in owners:
-            self._note("match", [key, said], source=key, own_name=said, attribute=checked(attribute))
+            self._note(
+                "match", [key, said], source=key, own_name=said, attribute=checked(attribute)
+            )
 
     def rename(self, old: str, new: str) -> None:
         subject, name = pick_subject(self._subjects, old), checked(new)

@@ -14,7 +14,9 @@ Repeated = list[str] | None
 def command(
     inputs: Annotated[
         Repeated,
-        Argument(metavar="[INPUT]...", help="Addresses, HTML and WARC files, instead of the store."),
+        Argument(
+            metavar="[INPUT]...", help="Addresses, HTML and WARC files, instead of the store."
+        ),
     ] = None,
     domain: Annotated[
         str | None, Option(metavar="NAME", help="All the sources are of this one subject.")

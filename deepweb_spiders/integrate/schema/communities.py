@@ -11,7 +11,25 @@ from deepweb_spiders.integrate.grouping import agglomerate, group_by_likeness
 from deepweb_spiders.integrate.vectors import Numbers
 
 Groups: TypeAlias = list[list[int]]
-P = dict(ks=(.5,.8,1.2), res=(1.2,1.6,2), agree=.5, join=.5, damp=2, stay=.1, lead=.01, edge=.05, inn=.3, idf=.8, val=1.5, lone=.4, kind=.4, phrase=.5, conc=1, rounds=2, lp=0)
+P = dict(
+    ks=(0.5, 0.8, 1.2),
+    res=(1.2, 1.6, 2),
+    agree=0.5,
+    join=0.5,
+    damp=2,
+    stay=0.1,
+    lead=0.01,
+    edge=0.05,
+    inn=0.3,
+    idf=0.8,
+    val=1.5,
+    lone=0.4,
+    kind=0.4,
+    phrase=0.5,
+    conc=1,
+    rounds=2,
+    lp=0,
+)
 
 
 def communities(likeness: Numbers) -> Groups:

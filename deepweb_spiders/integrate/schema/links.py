@@ -34,13 +34,18 @@ class Shown:
         same_kind = question.kind == self.kind != "text"
         unit = self.kind == "money" and any(attribute.unit for attribute in question.attributes)
         by_kind = (0.2 if self.kind == "number" else 0.5) * same_kind + 0.3 * (unit and is_scale)
-        return self._name_likeness(question) + by_kind + (0 if is_scale else self._offered(question))
+        return (
+            self._name_likeness(question) + by_kind + (0 if is_scale else self._offered(question))
+        )
 
     def _name_likeness(self, question: Question) -> float:
         asked = set(question.words)
         return max(
             (
-                (1 if name == self._column else 0.9) * 2 * len(asked & words) / len([*asked, *words])
+                (1 if name == self._column else 0.9)
+                * 2
+                * len(asked & words)
+                / len([*asked, *words])
                 for name, words in self._names.items()
                 if asked <= words or words <= asked
                 if asked and words
@@ -56,7 +61,9 @@ class Shown:
         return sum(bool(cell) and cell <= question.values for cell in cells) / len(self._rows)
 
 
-def link_questions(questions: Sequence[Question], shown: Mapping[int, Shown]) -> dict[Question, int]:
+def link_questions(
+    questions: Sequence[Question], shown: Mapping[int, Shown]
+) -> dict[Question, int]:
     """The key in `shown` for each of one source's questions that has a column."""
     scored = [
         (evidence, question, key)

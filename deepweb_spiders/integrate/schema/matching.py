@@ -14,7 +14,7 @@ from deepweb_spiders.integrate.grouping import agglomerate
 from deepweb_spiders.integrate.schema.questions import Question
 from deepweb_spiders.integrate.vectors import Numbers, all_cosines, presence, tfidf
 
-P = dict(least=.4, lab=1., val=.8, co=1., neg=.3, kind=.3, pos=.1, link=.5, exp=3., idf=1)
+P = dict(least=0.4, lab=1.0, val=0.8, co=1.0, neg=0.3, kind=0.3, pos=0.1, link=0.5, exp=3.0, idf=1)
 _OPEN = ("text", "choice")
 
 
@@ -87,5 +87,7 @@ def _fit(one: str, other: str) -> float:
 def _caption_likeness(captions: list[tuple[str, ...]]) -> Numbers:
     words = all_cosines(tfidf(captions))
     joined = [f" {''.join(caption)} " for caption in captions]
-    letters = all_cosines(tfidf([text[at : at + 4] for at in range(len(text) - 3)] for text in joined))
+    letters = all_cosines(
+        tfidf([text[at : at + 4] for at in range(len(text) - 3)] for text in joined)
+    )
     return np.maximum(words, letters)

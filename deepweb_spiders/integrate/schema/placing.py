@@ -25,7 +25,9 @@ def place_sources(
             name = _followed_home(group, homes, corrections) or _kept_name(
                 homeless, earlier, taken, [homes[s.id] for s in group if s.id in placed]
             )
-            name = name or unused_name(namer.name(homeless), {*taken, *earlier.values(), *homes.values()})
+            name = name or unused_name(
+                namer.name(homeless), {*taken, *earlier.values(), *homes.values()}
+            )
             taken.add(name)
             homes.update(dict.fromkeys((source.id for source in homeless), name))
     subjects: dict[str, list[Source]] = {}

@@ -39,7 +39,9 @@ class Question:
     attributes: list[Attribute]
     words: tuple[str, ...]
     values: set[str]
-    kind: str  # text, choice, flag, or what its numbers are: money, year, date, clock, count, number
+    kind: (
+        str  # text, choice, flag, or what its numbers are: money, year, date, clock, count, number
+    )
     position: float  # from 0 at the top of the form to 1 at the bottom
 
     @property
@@ -70,7 +72,9 @@ def questions_of(source: Source) -> list[Question]:
         kind = _kind(attribute)
         words = label_words(attribute.label, kind not in ("text", "choice", "flag"))
         questions.append(
-            Question(source, [attribute], words, _values(attribute), kind, (index + 0.5) / len(asked))
+            Question(
+                source, [attribute], words, _values(attribute), kind, (index + 0.5) / len(asked)
+            )
         )
     return questions
 

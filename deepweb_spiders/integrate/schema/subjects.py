@@ -50,7 +50,7 @@ def _form_terms(source: Source) -> Mapping[str, float]:
         terms[" ".join(question.words)] = P["phrase"]
         if question.kind not in ("text", "choice"):
             terms[f"<{question.kind}>"] = P["kind"]
-        terms.update(dict.fromkeys(question.words, 1.0/max(1,len(question.words))**P["lp"]))
+        terms.update(dict.fromkeys(question.words, 1.0 / max(1, len(question.words)) ** P["lp"]))
     terms.pop("", None)
     return terms
 
@@ -73,9 +73,13 @@ def _vectors(bags: Sequence[Mapping[str, float]]) -> Matrix:
     vectors, columns = presence(bags)
     terms = list(columns)
     rows = np.repeat(np.arange(len(bags)), np.diff(vectors.indptr))
-    vectors.data[:] = [bags[row][str(terms[at])] for row, at in zip(rows, vectors.indices, strict=True)]
+    vectors.data[:] = [
+        bags[row][str(terms[at])] for row, at in zip(rows, vectors.indices, strict=True)
+    ]
     is_shared = np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1
-    vectors.data *= (rarity(vectors) ** P["idf"] * np.where(is_shared, 1, P["lone"]))[vectors.indices]
+    vectors.data *= (rarity(vectors) ** P["idf"] * np.where(is_shared, 1, P["lone"]))[
+        vectors.indices
+    ]
     return unit_rows(vectors)
 
 
@@ -85,5 +89,5 @@ def _sharpened(vectors: Matrix, groups: Groups) -> Matrix:
     use = sparse.csr_matrix(members / (members.sum(axis=1)[:, None] + 3)) @ vectors.sign()
     totals = np.maximum(np.asarray(use.sum(axis=0)).ravel(), 1e-9)
     sharpened = vectors.copy()
-    sharpened.data *= ((use.max(axis=0).toarray().ravel() / totals)**P["conc"])[vectors.indices]
+    sharpened.data *= ((use.max(axis=0).toarray().ravel() / totals) ** P["conc"])[vectors.indices]
     return unit_rows(sharpened)

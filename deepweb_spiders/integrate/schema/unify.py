@@ -44,7 +44,9 @@ class _Group:
         return {*self.columns, *(question.source.id for question in self.questions)}
 
 
-def unify(name: str, sources: Sequence[Source], matched: Mapping[str, Mapping[str, str]]) -> Subject:
+def unify(
+    name: str, sources: Sequence[Source], matched: Mapping[str, Mapping[str, str]]
+) -> Subject:
     """`matched` holds the user's corrections."""
     groups = _found_groups(sources)
     for source in sources:
@@ -72,7 +74,9 @@ def _found_groups(sources: Sequence[Source]) -> list[_Group]:
     links: dict[Question, int] = {}
     for source in sources:
         own = questions_of(source)
-        shown = {at: g.columns[source.id][1] for at, g in enumerate(groups) if source.id in g.columns}
+        shown = {
+            at: g.columns[source.id][1] for at, g in enumerate(groups) if source.id in g.columns
+        }
         links.update(link_questions(own, shown))
         questions += own
     # Records say more than captions, so a question stays with its column.
@@ -151,18 +155,24 @@ def _label(group: _Group) -> str:
 
 
 def _field(name: str, label: str, group: _Group, urls: Mapping[str, str]) -> Field:
-    members = {source: Member(source, url) for source, url in urls.items() if source in group.sources}
+    members = {
+        source: Member(source, url) for source, url in urls.items() if source in group.sources
+    }
     for question in group.questions:
         member = members[question.source.id]
         member.label = member.label or question.label
-        member.controls += [name for attribute in question.attributes for name in attribute.controls]
+        member.controls += [
+            name for attribute in question.attributes for name in attribute.controls
+        ]
     for source, (column, _) in group.columns.items():
         members[source].column = column
     values: dict[str, str] = {}
     for question in group.questions:
         for option in (option for attribute in question.attributes for option in attribute.values):
             if not is_neutral(option):
-                values.setdefault(folded(option.label or option.value), option.label or option.value)
+                values.setdefault(
+                    folded(option.label or option.value), option.label or option.value
+                )
     kind = _type(group)
     offered = list(values.values())[:_MOST_VALUES] if kind in ("choice", "text") else []
     return Field(name, label, kind, offered, list(members.values()))
