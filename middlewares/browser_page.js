@@ -10,7 +10,7 @@
   };
 
   const LONGEST_AWAITED_TIMER = 2000;
-  const timers = new Set();
+  const awaited = new Set(); // timers, requests and web workers
   for (const [start, stop] of [["setTimeout", "clearTimeout"], ["setInterval", "clearInterval"]]) {
     const [nativeStart, nativeStop] = [window[start].bind(window), window[stop].bind(window)];
     window[start] = (action, delay, ...rest) => {
@@ -18,14 +18,14 @@
         return nativeStart(action, delay, ...rest);
       }
       const id = nativeStart(() => {
-        if (start === "setTimeout") timers.delete(id);
+        if (start === "setTimeout") awaited.delete(id);
         action.apply(window, rest);
       }, delay);
-      timers.add(id);
+      awaited.add(id);
       return id;
     };
     window[stop] = (id) => {
-      timers.delete(id);
+      awaited.delete(id);
       nativeStop(id);
     };
   }
@@ -46,6 +46,35 @@
     const root = attachShadow.call(this, { ...options, mode: "open" });
     observer.observe(root, watched);
     return root;
+  };
+
+  // On a busy machine a request may take a while to reach us, so the page says that it waits.
+  const [nativeFetch, nativeSend] = [window.fetch.bind(window), XMLHttpRequest.prototype.send];
+  window.fetch = (...given) => {
+    const answer = nativeFetch(...given);
+    const done = () => awaited.delete(answer);
+    awaited.add(answer);
+    answer.then(done, done);
+    return answer;
+  };
+  XMLHttpRequest.prototype.send = function (body) {
+    awaited.add(this);
+    this.addEventListener("loadend", () => awaited.delete(this));
+    return nativeSend.call(this, body);
+  };
+
+  // A web worker's first answers are news too, since the page may be waiting for its index.
+  const MOST_AWAITED_MESSAGES = 20;
+  let messages = 0;
+  window.Worker = class extends Worker {
+    constructor(...given) {
+      super(...given);
+      awaited.add(this); // it is still loading
+      this.addEventListener("message", () => {
+        awaited.delete(this);
+        messages = Math.min(messages + 1, MOST_AWAITED_MESSAGES);
+      });
+    }
   };
 
   const EMPTY = new Set("area base br col embed hr img input link meta source track wbr".split(" "));
@@ -141,14 +170,17 @@
     if (control.options) {
       for (const option of control.options) option.selected = texts.includes(option.value);
     } else {
+      if (control.value === (texts[0] ?? "")) return;
       control.focus();
       // Frameworks watch the element's own `value`, and see a change only past it.
       const { set } = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(control), "value");
       set.call(control, texts[0] ?? "");
     }
-    for (const kind of ["input", "change"]) {
-      control.dispatchEvent(new Event(kind, { bubbles: true, composed: true }));
-    }
+    const rising = { bubbles: true, composed: true };
+    control.dispatchEvent(new Event("input", rising));
+    // Older scripts search as each key is let go.
+    control.dispatchEvent(new KeyboardEvent("keyup", { ...rising, key: control.value.slice(-1) }));
+    control.dispatchEvent(new Event("change", rising));
   };
 
   const press = (place) => {
@@ -171,8 +203,8 @@
   let mostElements = 0;
   const activity = () => {
     mostElements = Math.max(mostElements, document.getElementsByTagName("*").length);
-    const isWaiting = timers.size > 0 || document.readyState !== "complete";
-    return [`${performance.timeOrigin} ${shown.size} ${mostElements}`, isWaiting];
+    const isWaiting = awaited.size > 0 || document.readyState !== "complete";
+    return [`${performance.timeOrigin} ${shown.size} ${mostElements} ${messages}`, isWaiting];
   };
 
   window.__deepweb = {

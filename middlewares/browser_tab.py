@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,21 +63,15 @@ class ChromiumTab(Tab):
         secrets: Collection[str] = (),
         trusted: bool = False,
     ) -> View:
-        texts = {name: [v] if isinstance(v, str) else list(v) for name, v in values.items()}
         controls = _controls_around(self._shown(), element)
-        missing = texts.keys() - {control.get("name") for control in controls}
-        if missing:
-            raise FetchFailed(f"the page has no control {min(missing)!r} there", self._shown().url)
 
         async def work() -> None:
-            for control in controls:
-                if (name := control.get("name")) in texts:
-                    await self._call("fill", _place(control), texts[name])
+            await self._type(controls, values)
             boxes = [
                 c for c in controls if c.tag == "input" and c.get("type", "text") in TEXT_TYPES
             ]
             if element.tag == "form" and boxes and self._page:
-                typed_in = [box for box in boxes if box.get("name") in texts]
+                typed_in = [box for box in boxes if box.get("name") in values]
                 await self._call("focus", _place((typed_in or boxes)[-1]))
                 await self._page.keyboard.press("Enter")
                 # Enter does nothing by itself in a form with several boxes and no button.
@@ -86,8 +80,13 @@ class ChromiumTab(Tab):
             with suppress(playwright.Error):  # the page may be leaving already
                 await self._call("press", _place(element))
 
-        typed = [text for given in texts.values() for text in given]
-        return await self._run(work, Errand(typed, secrets, trusted))
+        return await self._run(work, Errand(_texts(*values.values()), secrets, trusted))
+
+    async def fill(self, element: Element, values: Values) -> View:
+        controls = _controls_around(self._shown(), element)
+        return await self._run(
+            lambda: self._type(controls, values), Errand(_texts(*values.values()))
+        )
 
     async def scroll(self) -> View:
         self._shown()
@@ -148,6 +147,13 @@ class ChromiumTab(Tab):
         self._traffic.expect(reply)
         await self._page.goto(reply.url, wait_until="commit", timeout=_UNRESPONSIVE * 1000)
 
+    async def _type(self, controls: list[Element], values: Values) -> None:
+        if missing := values.keys() - {control.get("name") for control in controls}:
+            raise FetchFailed(f"the page has no control {min(missing)!r} there")
+        for control in controls:
+            if (name := control.get("name") or "") in values:
+                await self._call("fill", _place(control), _texts(values[name]))
+
     async def _call(self, function: str, *arguments: object) -> Any:
         if self._page is None:
             raise FetchFailed("its tab in the browser was closed")
@@ -163,6 +169,7 @@ class ChromiumTab(Tab):
         fetched = 0
         while not errand.error:
             await asyncio.sleep(_LOOK_EVERY)
+            await self._await_workers()
             try:
                 shown, is_waiting = await self._call("activity")
             except playwright.Error:
@@ -188,6 +195,13 @@ class ChromiumTab(Tab):
                 return
         raise errand.error
 
+    async def _await_workers(self) -> None:
+        """A web worker that is building an index or searching it answers only when it is done."""
+        for worker in self._page.workers if self._page else ():
+            with suppress(playwright.Error, TimeoutError):
+                async with asyncio.timeout(_UNRESPONSIVE):
+                    await worker.evaluate("0")
+
     async def _look(self, page: playwright.Page, errand: Errand) -> View:
         html = await self._call("snapshot")
         if len(html) > MAX_PAGE_BYTES:
@@ -206,9 +220,14 @@ class ChromiumTab(Tab):
             shown,
             errand.has_navigated,
             errand.answers,
+            errand.asked,
             frozenset(errand.refused_hosts),
             errand.lost,
         )
+
+
+def _texts(*values: str | Sequence[str]) -> list[str]:
+    return [text for value in values for text in ([value] if isinstance(value, str) else value)]
 
 
 def _place(element: Element) -> tuple[object, int]:

@@ -25,8 +25,7 @@ from middlewares.browser_cookies import SharedCookies
 
 CACHE_BYTES = 64 * 1024 * 1024  # for each site
 MAX_ANSWERS = 200  # JSON answers kept from one view to the next
-_CODE = ("script", "stylesheet")
-_FETCHED = ("document", "xhr", "fetch", *_CODE)
+_TURNED_DOWN = (419, 429, 440)  # an expired token or session, or too many requests
 _GATES_OWN_HEADERS = (
     "cookie",
     "user-agent",
@@ -68,12 +67,12 @@ class Errand:
     secrets: Collection[str] = ()
     trusted: bool = False
     answers: list[JsonAnswer] = field(default_factory=list)
+    asked: list[HttpRequest] = field(default_factory=list)
     refused_hosts: set[str] = field(default_factory=set)
     requests: int = 0
     has_navigated: bool = False
-    paths: set[str] = field(
-        default_factory=set
-    )  # a new one is progress; a repeated one may be a poll
+    # A new path is progress; a repeated one may be a poll.
+    paths: set[str] = field(default_factory=set)
     under_way: dict[asyncio.Task[None], float] = field(default_factory=dict)  # and since when
     error: BaseException | None = None  # ends the errand
     lost: FetchFailed | None = None  # the last request for data that failed
@@ -178,10 +177,12 @@ class Traffic:
         return reply._replace(status=200)
 
     async def _part(self, asked: Request, errand: Errand) -> Reply | None:
-        if asked.resource_type not in _FETCHED:
+        # The scripts that a web worker imports are of no named type.
+        is_import = asked.resource_type == "other" and urlsplit(asked.url).path.endswith("js")
+        is_code = is_import or asked.resource_type in ("script", "stylesheet")
+        if not is_code and asked.resource_type not in ("document", "xhr", "fetch"):
             return None
         request = self._checked(asked, errand)
-        is_code = asked.resource_type in _CODE
         key = (request.url,) if is_code else (request.url, self._session, self._posts)
         # A page that asks again for what it has had, as "more" may, expects something new.
         may_keep = request.method == "GET" and "range" not in asked.headers
@@ -196,8 +197,10 @@ class Traffic:
             if may_keep and reply.status in (200, 404) and (is_code or not reply.is_personal):
                 self._cache.put(key, reply, len(reply.body) + 1000)
         errand.requests += 1
+        if not is_code:
+            errand.asked.append(request)
         errand.paths.add(request.url.partition("?")[0])
-        if not is_code and reply.status >= 500:
+        if not is_code and (reply.status >= 500 or reply.status in _TURNED_DOWN):
             errand.lost = FetchFailed(
                 f"a request of its scripts got HTTP {reply.status}", reply.url
             )

@@ -30,6 +30,7 @@ class View(NamedTuple):
     page: Page
     is_new_page: bool  # a document was loaded, where a script might only have changed one
     answers: list[JsonAnswer]  # what its scripts fetched since the view before
+    asked: list[HttpRequest]  # every request of theirs for data since then
     refused_hosts: frozenset[str]  # other sites that it wanted scripts or data from
     lost: FetchFailed | None  # a request for data that failed, so the page may lack something
 
@@ -59,6 +60,10 @@ class Tab(ABC):
 
         `secrets` are kept out of addresses. With `trusted`, any POST that follows may be sent.
         """
+
+    @abstractmethod
+    async def fill(self, element: Element, values: Values) -> View:
+        """Fill the form around an element of the last view, and press nothing."""
 
     @abstractmethod
     async def scroll(self) -> View:

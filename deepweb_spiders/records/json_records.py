@@ -42,14 +42,14 @@ class JsonLayout:
     def fits(self, call: Call, answer: Any) -> bool:
         rows = rows_at(answer, self.place)
         return call.endpoint == self.endpoint and any(
-            self.title in _fields(row) for row in rows[:_SAMPLE]
+            self.title in row_fields(row) for row in rows[:_SAMPLE]
         )
 
     def rows(self, found: Sequence[Any]) -> list[Row]:
         # Columns are named from within the part that holds the title, such as `_source`.
         wrapper = self.title.rpartition(".")[0] + "."
         rows = []
-        for fields in filter(None, map(_fields, found)):
+        for fields in filter(None, map(row_fields, found)):
             named = {
                 short if (short := name.removeprefix(wrapper)) not in fields else name: text
                 for name, text in fields.items()
@@ -74,22 +74,30 @@ def learn_layout(call: Call, answer: Any, page: Page) -> JsonLayout | None:
     """The layout of an answer whose rows are what the page shows as its results."""
     shown = visible_text(page.root).casefold()
     lists = [
-        (place, [_fields(row) for row in rows_at(answer, place)]) for place in _lists(answer, ())
+        (place, [row_fields(row) for row in rows_at(answer, place)])
+        for place in list_places(answer)
     ]
     scored = [(_shown_length(rows, shown), place, rows) for place, rows in lists]
     length, place, rows = max(scored, key=lambda entry: entry[0], default=(0, (), []))
     # Suggestions and facets come as JSON too, beside results that do not.
     if not length or 4 * length < sum(len(record.text) for record in mine_records(page)):
         return None
-    rows = rows[:_SAMPLE]
     linked = {link.text.casefold(): link.url for link in reversed(list(links(page))) if link.text}
+    return layout_of(call, place, rows, page, linked)
+
+
+def layout_of(
+    call: Call, place: Place, rows: list[Fields], page: Page, linked: dict[str, str]
+) -> JsonLayout | None:
+    """`rows` are shown on the page, and `linked` has the address of each link by its text."""
+    rows, shown = rows[:_SAMPLE], visible_text(page.root).casefold()
     columns = dict.fromkeys(name for row in rows for name in row)
     title = max(columns, key=lambda name: _title_merit(name, rows, shown, linked))
     layout = JsonLayout(place, call.endpoint, page.base_url, title)
     known = [(row, url) for row in rows if (url := _link_of(_joined(row.get(title, "")), linked))]
     if 2 * len(known) <= len(rows):
         return layout
-    for address in _addresses(*known[0], page.base_url):
+    for address in (way for pair in known[:3] for way in _addresses(*pair, page.base_url)):
         layout.address = address
         right = sum(unquote(layout.url(row) or "") == unquote(url) for row, url in known)
         if right >= 0.8 * len(known):
@@ -97,20 +105,20 @@ def learn_layout(call: Call, answer: Any, page: Page) -> JsonLayout | None:
     return None  # only the page knows where its rows lead
 
 
-def _lists(data: Any, place: Place) -> Iterator[Place]:
+def list_places(data: Any, place: Place = ()) -> Iterator[Place]:
     if len(place) > _DEEPEST_LIST:
         return
     if isinstance(data, list) and data and isinstance(data[0], dict | list):
         yield place
         if len(data) <= 3:  # the answers to a batch of queries
             for index, inner in enumerate(data):
-                yield from _lists(inner, (*place, index))
+                yield from list_places(inner, (*place, index))
     elif isinstance(data, dict):
         for key, inner in data.items():
-            yield from _lists(inner, (*place, key))
+            yield from list_places(inner, (*place, key))
 
 
-def _fields(row: Any) -> Fields:
+def row_fields(row: Any) -> Fields:
     """Nested values by their dotted path. Those of a list share one."""
     fields: Fields = {}
     for place, value in leaves(row):
@@ -163,8 +171,9 @@ def _title_merit(name: str, rows: list[Fields], shown: str, linked: dict[str, st
 
 def _link_of(title: str, linked: dict[str, str]) -> str | None:
     title = title.casefold()
+    starting = (url for text, url in linked.items() if text.startswith(f"{title} "))
     within = (url for text, url in linked.items() if len(title) > 3 and title in text)
-    return linked.get(title) or next(within, None)
+    return linked.get(title) or next(starting, None) or next(within, None)
 
 
 def _addresses(row: Fields, url: str, base: str) -> Iterator[list[str]]:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from deepweb_spiders.crawl.browsing import Tab, View, browser_of
+from deepweb_spiders.crawl.browsing import JsonAnswer, Tab, View, browser_of
 from deepweb_spiders.crawl.errors import FetchFailed
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button, says_search
 from deepweb_spiders.forms.model import Form, Interface, Values
 from deepweb_spiders.forms.owners import form_markup
 from deepweb_spiders.forms.read import read_form
+from deepweb_spiders.page.links import links
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.page.urls import canonical
@@ -28,6 +29,9 @@ class BrowserQuerier(Querier):
         self.mode: Mode = "typed" if interface.form.action_scheme == "javascript" else "plain"
         self.view: View | None = None  # of the last page, if the browser showed it
         self.other_hosts: set[str] = set()  # that the site's pages wanted scripts or data from
+        self.loaded: list[JsonAnswer] = []  # by the form's page, before anything was typed
+        self._presses: bool | None = None  # whether a search takes more than typing
+        self._form_page: Page | None = None  # as the site sent it
 
     @cached_property
     def tab(self) -> Tab:
@@ -37,12 +41,21 @@ class BrowserQuerier(Querier):
         if self.mode != "typed":
             return await super().first_page(values, retries)
         self.view, self.is_fresh = None, True
-        form_page = self.took(await self.tab.open(HttpRequest(self._form.page_url)))
+        # The form's page is run anew for each query, but fetched again only if it may have aged.
+        sent, self._form_page = self._form_page, None
+        sent = sent or await self.call(HttpRequest(self._form.page_url))
+        loaded = await self.tab.show(sent)
+        form_page, self.loaded = self.took(loaded), loaded.answers
         known = {name: text for name, text in values.items() if name in self._form.control_names}
-        page = self.took(await self.tab.press(_sender(form_page, self._form), known))
+        view = await self._search(form_page, known)
+        if view is None:
+            return await self.first_page(values, retries)
+        page = self.took(view)
+        if not (self.has_session or view.lost):
+            self._form_page = sent
         request = self.request(values)
         went_there = canonical(page.url) == canonical(request.url) != canonical(form_page.url)
-        if went_there and self.view and self.view.is_new_page and request.method == "GET":
+        if went_there and view.is_new_page and request.method == "GET":
             self.mode = "shown"
         return page
 
@@ -52,7 +65,7 @@ class BrowserQuerier(Querier):
         return page if self.mode == "plain" else self.took(await self.tab.show(page))
 
     async def call(self, request: HttpRequest) -> Page:
-        """Send what the page's script would, without the browser."""
+        """Send a request of the page's own without the browser."""
         self.view = None
         return await self._spider.fetch(self._job, request, session=self._session)
 
@@ -60,6 +73,31 @@ class BrowserQuerier(Querier):
         self.view = view
         self.other_hosts |= view.refused_hosts
         return view.page
+
+    async def _search(self, form_page: Page, values: Values) -> View | None:
+        """None if it has to be done again, because sending the form opened the best hit."""
+        sender = _sender(form_page, self._form)
+        if self._presses or not values:
+            return await self.tab.press(sender, values)
+        typed = await self.tab.fill(sender, values)
+        if self._presses is False or typed.is_new_page:
+            return typed
+        sent = await self.tab.press(_sender(typed.page, self._form), values)
+        before = _addresses(form_page)
+        opened = sent.page.url.partition("?")[0]
+        hits = {url.partition("?")[0] for url in _addresses(typed.page) - before}
+        # Suggestions may end with a link to all the results, which lists them again.
+        lists_hits = (hits - {opened}) & (_addresses(sent.page) - before)
+        if opened in hits and opened != form_page.url and not lists_hits:
+            self._presses = False
+            return None
+        if _addresses(sent.page) - before and sent.page.url != form_page.url:
+            self._presses = True
+        return sent._replace(answers=typed.answers + sent.answers, asked=typed.asked + sent.asked)
+
+
+def _addresses(page: Page) -> set[str]:
+    return {link.url for link in links(page)}
 
 
 def _sender(page: Page, wanted: Form) -> Element:

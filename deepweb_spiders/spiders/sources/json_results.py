@@ -11,6 +11,7 @@ from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.cues import search_terms
 from deepweb_spiders.records.json_api import Exchange, JsonApi, carries
 from deepweb_spiders.records.json_calls import Call, json_or_none, value_at
+from deepweb_spiders.records.json_index import JsonIndex, learn_index
 from deepweb_spiders.records.json_records import JsonLayout, learn_layout
 from deepweb_spiders.records.model import Record
 from deepweb_spiders.records.table import Table
@@ -30,6 +31,8 @@ class JsonResults:
         self._pages = 0
         self._longest = 0  # rows in one answer
         self._refused_calls = 0
+        self._index: JsonIndex | None = None
+        self._empty: View | None = None  # of the query that found nothing
 
     @property
     def knows_paging(self) -> bool:
@@ -45,6 +48,10 @@ class JsonResults:
     def take_view(self, step: Step, view: View) -> list[Record] | None:
         """The records that a view's page has fetched, or None if it did not get them as JSON."""
         typed = _typed(step)
+        if step.purpose == "no results":
+            self._empty = view._replace(answers=self._querier.loaded + view.answers)
+        elif (indexed := self._from_index(step, view)) is not None:
+            return indexed
         found: list[Record] | None = None
         for request, body in dict(view.answers).items():
             call, answer = Call(request), json_or_none(body)
@@ -64,6 +71,12 @@ class JsonResults:
             found = [*(found or ()), *self._take(step, exchange, view.page)]
         return found
 
+    def everything(self, step: Step) -> list[Record] | None:
+        """The answer to a query for anything at all, if the page's own index has been seen."""
+        if self._index is None or not set(_typed(step)) <= {"*"}:
+            return None
+        return self._table.records(self._index.rows, (), self._index.fetched_at)
+
     async def search(self, step: Step) -> tuple[Page, list[Record]] | None:
         """None when the browser has to do it."""
         call = self._api.search(_single(step.values))
@@ -80,6 +93,23 @@ class JsonResults:
     async def turn_page(self, step: Step, call: Call) -> tuple[Page, list[Record]]:
         page, exchange = await self._call(call)
         return page, self._take(step, exchange, page)
+
+    def _from_index(self, step: Step, view: View) -> list[Record] | None:
+        terms = search_terms(step.words)
+        if self._index is None and self._empty and self._layout is None and terms:
+            if any(carries(Call(request), terms) for request in view.asked):
+                return None  # the site does the searching
+            alike = {body for _, body in self._empty.answers}
+            answers = [
+                (Call(request), json_or_none(body))
+                for request, body in self._querier.loaded + view.answers
+                if body in alike
+            ]
+            self._index = learn_index(answers, view.page, self._empty.page, terms)
+        if self._index is None:
+            return None
+        rows = self._index.rows_on(view.page, terms)
+        return self._table.records(rows, terms, view.page.fetched_at)
 
     async def _call(self, call: Call) -> tuple[Page, Exchange]:
         self._refused_calls += 1

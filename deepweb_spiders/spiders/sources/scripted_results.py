@@ -56,6 +56,9 @@ class ScriptedResults(ResultPages):
         elif onward is not None:
             view = onward if isinstance(onward, View) else await querier.tab.press(onward, {})
             return await self._from_view(step, view)
+        if (everything := self._json.everything(step)) is not None:
+            self._records = everything
+            return Page(querier.request({}).url, "")
         if step.move == "first" and (found := await self._json.search(step)):
             return self._from_json(found)
         try:
