@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
+from deepweb_spiders.coverage.draws import DrawnLinks, Draws
+from deepweb_spiders.coverage.mutual import is_mutual, unseen_by_degree
 from deepweb_spiders.coverage.sampled import SampledWeb
 from deepweb_spiders.coverage.shares import Share
 from deepweb_spiders.coverage.unseen import DRAWS, MOST_SIGHTINGS, Floats, unseen_pages
@@ -16,34 +17,12 @@ from deepweb_spiders.coverage.unseen import DRAWS, MOST_SIGHTINGS, Floats, unsee
 _MODEL_ERROR = 0.08
 
 
-@dataclass
-class Draws:
-    """Pages picked at random, from the crawl's list and from the missing pages sighted so far."""
-
-    held: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
-    # Missing page -> the drawn pages that had led to it. Its links back to them are no accident.
-    introducers: dict[str, list[str]] = field(default_factory=dict)
-
-
 class Quantity(NamedTuple):
     share: Share
     pages: float  # in the whole web
     held_addresses: float  # in the crawl's list, dead ones too
     missing_addresses: float
     is_exact: bool
-
-
-def sightings(web: SampledWeb, draws: Draws) -> dict[str, list[str]]:
-    """For each page, the drawn pages that link to it."""
-    sources: dict[str, list[str]] = {}
-    read = {web.landing(key): key for key in draws.held + draws.missing}
-    for source, drawn in read.items():
-        back = draws.introducers.get(drawn, ())
-        for target in web.links(source):
-            if target not in back:
-                sources.setdefault(target, []).append(source)
-    return sources
 
 
 def live_share(web: SampledWeb, drawn: Sequence[str]) -> tuple[int, int]:
@@ -68,7 +47,8 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
         )
 
     rng = np.random.default_rng(0)
-    times = {key: len(sources) for key, sources in sightings(web, draws).items()}
+    links = DrawnLinks(web, draws)
+    times = links.times
     held_live = _live_draws(web, draws.held, rng)
     missing_live = _live_draws(web, draws.missing, rng)
     # Broken links are mostly rare ones, so pages that are sighted again have a rate of their own.
@@ -85,10 +65,12 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
     missing = _tally(web, missed, float(rare_live.mean()), common_live)
     held[0] = max(0, len(held_pages) * held_rate - held.sum())
 
-    read = sum(web.landing(key) in web.live for key in draws.held + draws.missing)
-    pages = (held.sum() + 1) * (1 + missing[1:].sum() / (held[1:].sum() + 1))
-    rate = min(max(read, 1) / max(pages, len(linked)), 0.98)
-    unseen = unseen_pages(held[:-1], missing[:-1], rate, rng)
+    flows = links.flows(len(held_pages) * held_rate)
+    rate = flows[1].rate(len(linked))[0]
+    if is_mutual(links):
+        unseen = unseen_by_degree(held, missing, links, flows, rng)
+    else:
+        unseen = unseen_pages(held[:-1], missing[:-1], flows, rng)
 
     known_missing = (len(linked) - held_linked) * pooled
     all_missing = np.maximum(missing.sum() + unseen.missing, known_missing) * missing_live / pooled

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from deepweb_spiders.coverage.addresses import address_key
+from deepweb_spiders.coverage.draws import Draws, sightings
 from deepweb_spiders.coverage.graph import best_missing, by_pagerank, topic_roots
 from deepweb_spiders.coverage.holdings import Holdings
-from deepweb_spiders.coverage.quantity import Draws, estimate_quantity, sightings
+from deepweb_spiders.coverage.quantity import estimate_quantity
 from deepweb_spiders.coverage.sampled import SampledWeb
 
 # Unless a size is given, the sample is a tenth of the web, within these bounds.

@@ -13,13 +13,34 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln, xlog1py, xlogy
+from scipy.special import binom
 
 Floats: TypeAlias = NDArray[np.float64]
 
 MOST_SIGHTINGS = 8  # pages sighted more often say nothing about the unsighted
 DRAWS = 2000
 _STEPS = 40
+_TIMES = np.arange(MOST_SIGHTINGS + 1)[:, None]
+_HIGHEST_RATE = 0.98
+
+
+class Flow(NamedTuple):
+    """The links that lead to one kind of page, the held or the missing."""
+
+    read: float
+    from_held: float  # from all held pages together
+    from_each_missing: float
+
+    def rate(self, missing_pages: float) -> tuple[float, float]:
+        """The share of them that was read, and the slope of its log in log(missing pages)."""
+        from_missing = self.from_each_missing * missing_pages
+        links = self.from_held + from_missing
+        if self.read >= _HIGHEST_RATE * links:
+            return _HIGHEST_RATE, 0
+        return self.read / links, -from_missing / links
+
+
+Flows: TypeAlias = tuple[Flow, Flow]
 
 
 class _Account(NamedTuple):
@@ -47,10 +68,10 @@ class Unseen(NamedTuple):
     missing: Floats
 
 
-def unseen_pages(held: Floats, missing: Floats, rate: float, rng: np.random.Generator) -> Unseen:
+def unseen_pages(held: Floats, missing: Floats, flows: Flows, rng: np.random.Generator) -> Unseen:
     """`held[k]` and `missing[k]` count the pages sighted k times; `missing[0]` is not used."""
     fits = [
-        (belief * account.weight, _Model(held, missing, rate, account, has_unlinked))
+        (belief * account.weight, _Model(held, missing, flows, account, has_unlinked))
         for account in _ACCOUNTS
         for has_unlinked, belief in ((False, 1 - _UNLINKED_BELIEF), (True, _UNLINKED_BELIEF))
     ]
@@ -69,12 +90,14 @@ class _Model:
     """
 
     def __init__(
-        self, held: Floats, missing: Floats, rate: float, account: _Account, has_unlinked: bool
+        self, held: Floats, missing: Floats, flows: Flows, account: _Account, has_unlinked: bool
     ) -> None:
         self.counts = np.concatenate([held, missing[1:]])
-        top = 2 * MOST_SIGHTINGS / rate
+        self.flows = flows
+        guess = missing[1:].sum() * (held.sum() + 1) / (held[1:].sum() + 1)
+        top = 3 * MOST_SIGHTINGS / min(flow.rate(guess)[0] for flow in flows)
         degrees = np.unique(np.round(np.geomspace(1, top, 2 + int(3 * np.log(top)))))
-        self.sighted = _binomial(degrees, rate)
+        self.ways, self.unread = binom(degrees, _TIMES), np.maximum(degrees - _TIMES, 0)
         self.size = size = len(degrees)
         x = np.log(degrees)
         pages = self.counts.sum() + 1
@@ -136,22 +159,22 @@ class _Model:
         values, size = self.mean + self.root @ z, self.size
         pages, unlinked = np.exp(values[:size]), np.exp(values[-1])
         chances = np.exp(np.minimum(values[size:-1], 5))
-        missing = self.sighted * (pages * np.exp(-chances))
-        held = self.sighted * (pages * -np.expm1(-chances))
-        rows = len(held)
-        slopes = np.zeros((2 * rows, len(z)))
-        slopes[:rows, :size], slopes[:rows, size:-1] = held, missing * chances
-        missing = np.concatenate([missing[1:], missing[:1]])
-        slopes[rows:, :size], slopes[rows:, size:-1] = missing, -missing * chances
+        held, missing = pages * -np.expm1(-chances), pages * np.exp(-chances)
+        all_missing = missing.sum() + 1e-9
+        growth = np.concatenate([missing, -missing * chances, [0]]) / all_missing
+        blocks = []
+        for own, sign, flow in zip((held, missing), (1, -1), self.flows, strict=True):
+            rate, elasticity = flow.rate(all_missing)
+            sighted = self.ways * rate**_TIMES * (1 - rate) ** self.unread
+            counts = sighted * own
+            slopes = np.hstack([counts, sign * sighted * (missing * chances), 0 * _TIMES])
+            by_rate = (counts * (_TIMES - self.unread * rate / (1 - rate))).sum(axis=1)
+            blocks.append((counts.sum(axis=1), slopes + np.outer(by_rate * elasticity, growth)))
+        expected, slopes = (
+            np.concatenate([of_held, of_missing[1:], of_missing[:1]])
+            for of_held, of_missing in zip(*blocks, strict=True)
+        )
+        expected[0] += unlinked
         slopes[0, -1] = unlinked
         # A few pages break any rule, so no count is ever taken as impossible.
-        expected = slopes[:, :size].sum(axis=1) + slopes[:, -1] + 0.02
-        return expected, slopes @ self.root
-
-
-def _binomial(degrees: Floats, rate: float) -> Floats:
-    """The chance of each number of sightings (rows) at each in-degree (columns)."""
-    k = np.arange(MOST_SIGHTINGS + 1)[:, None]
-    rest = np.maximum(degrees - k, 0)
-    ways = gammaln(degrees + 1) - gammaln(k + 1) - gammaln(rest + 1)
-    return np.where(k <= degrees, np.exp(ways + xlogy(k, rate) + xlog1py(rest, -rate)), 0.0)
+        return expected + 0.02, slopes @ self.root

@@ -85,16 +85,65 @@ def local_links(size, rng, hosts):
     return links
 
 
+def half_mutual_links(size, rng, hosts):
+    return attached_links(size, rng, hosts, returned=0.4)
+
+
+def ring_links(size, rng, hosts):
+    """Each page links to the next, and to a few others by a Pareto law of popularity."""
+    weights = list(accumulate(rng.paretovariate(1.2) for _ in range(size)))
+    most = rng.choice([4, 8, 12])
+    return [
+        [(page + 1) % size, *rng.choices(range(size), cum_weights=weights, k=rng.randint(2, most))]
+        for page in range(size)
+    ]
+
+
+def copied_links(size, rng, hosts):
+    """Each new page copies most links of an older one, and a recent page links to it."""
+    links = [[] for _ in range(size)]
+    for page in range(1, size):
+        model = links[rng.randrange(page)][:6] or [0] * 6
+        links[page] = [n if rng.random() < 0.6 else rng.randrange(page) for n in model]
+        links[rng.randrange(max(0, page - 200), page)].append(page)
+    return links
+
+
+def patched_links(size, rng, hosts):
+    """Zipf popularity alone, with a link added for each page that could not be reached."""
+    weights = list(accumulate((rank + 1) ** -0.9 for rank in range(size)))
+    links = [rng.choices(range(size), cum_weights=weights, k=8) for _ in range(size)]
+    return made_reachable(links, rng)
+
+
+def made_reachable(links, rng):
+    reached, seen = [], set()
+    for start in range(len(links)):
+        if start not in seen and reached:
+            links[rng.choice(reached)].append(start)
+        waiting = [start]
+        while waiting:
+            if (page := waiting.pop()) not in seen:
+                seen.add(page)
+                reached.append(page)
+                waiting += links[page]
+    return links
+
+
 SHAPES = {
     "zipf": zipf_links,
     "attached": attached_links,
     "mutual": mutual_links,
+    "half-mutual": half_mutual_links,
     "local": local_links,
+    "ring": ring_links,
+    "copied": copied_links,
+    "patched": patched_links,
 }
 
 
 def generated_web(shape, size, seed, origins=("http://web.test/",)):
-    rng = random.Random(seed)
+    rng = random.Random(f"web {seed}")
     links = SHAPES[shape](size, rng, len(origins))
     for _ in range(size // 8):
         rng.choice(links).append(size + rng.randrange(size // 10))
@@ -136,7 +185,7 @@ CRAWLS = {
 def crawled(web, kind, share, seed):
     """The addresses of a crawl, with a few of pages that have since died, and its true coverage."""
     size = len(web.links)
-    pages = CRAWLS[kind](web, random.Random(seed))[: round(share * size)]
+    pages = CRAWLS[kind](web, random.Random(f"crawl {seed}"))[: round(share * size)]
     died = range(size, size + len(pages) // 30)
     return [web.url(page) for page in [*pages, *died]], len(pages) / size
 
