@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from scrapy.crawler import Crawler
 
+from deepweb_spiders.crawl.field_failures import field_failure_write
 from deepweb_spiders.crawl.visit import Visit
+from deepweb_spiders.errors import LimitError
 
 if TYPE_CHECKING:
     from deepweb_spiders.files.template_folder import TemplateFolder
@@ -29,8 +31,15 @@ class TemplateExtraction:
             return item
         if item.describe:
             item.described = item.describe(page)
-        elif self._folder and (match := self._folder.match(page.url)):
-            from deepweb_spiders.templates.rows import describe
+        elif self._folder:
+            try:
+                match = self._folder.match(page.url)
+            except LimitError as error:
+                # The page is another spider's, and its own work must go on.
+                item.writes.append(field_failure_write(item.job, item.task, "url", str(error)))
+                return item
+            if match:
+                from deepweb_spiders.templates.rows import describe
 
-            item.described = describe(page, match[1])
+                item.described = describe(page, match[1])
         return item

@@ -26,11 +26,14 @@ def _validate(visit: Visit, described: Described) -> None:
     missing = missing_required(described)
     problems = dict.fromkeys(missing, "is required, and was not found")
     problems |= described.extraction.problems
+    if not missing:
+        stored = job.runner.worker.spider.store.get(described.collection, described.key) or {}
+        fields = {"site": job.site, **row_changes(described, stored), "last_seen": job.now()}
+        initial = {"first_seen": job.now()}
+        visit.writes.append(Write(described.collection, described.key, fields, initial))
+        for name in sorted(described.contradicted):
+            change = f"from {stored[name]!r:.60} to {fields[name]!r:.60}"
+            problems[name] = f"changed {change} along with the markup; `previous` has the old value"
     visit.writes += [
         field_failure_write(job, visit.task, name, problem) for name, problem in problems.items()
     ]
-    if not missing:
-        stored = job.runner.worker.spider.store.get(described.collection, described.key)
-        fields = {"site": job.site, **row_changes(described, stored or {}), "last_seen": job.now()}
-        initial = {"first_seen": job.now()}
-        visit.writes.append(Write(described.collection, described.key, fields, initial))

@@ -62,9 +62,12 @@ class Inspector:
         return report
 
     def _metadata(self, page: Page) -> Report:
-        from deepweb_spiders.templates.metadata import page_metadata
+        from deepweb_spiders.templates.metadata import page_extraction
 
-        return {"metadata": page_metadata(page, self._template)}
+        extraction = page_extraction(page, self._template)
+        for name, problem in extraction.problems.items():
+            print(printable(f"deepweb: {page.url}: {name}: {problem}"), file=sys.stderr)
+        return {"metadata": extraction.values}
 
     def _forms(self, page: Page) -> Report:
         from deepweb_spiders.forms.detect import detect_interfaces

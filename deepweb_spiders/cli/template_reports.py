@@ -31,13 +31,9 @@ def learn_and_report(
     if output and any(Path(name).resolve() == output.resolve() for name in inputs):
         raise InputError(f"{output} is an input; write the template to another file")
     examples = list(_examples(inputs, encoding))
-    template, confidence, not_found = learn_template(examples, collection)
-    for number, name, text in not_found:
-        _note(f"example {number + 1}: {name} {text!r} was not found on {examples[number].page.url}")
-    for name in dict.fromkeys(
-        name for e in examples for name in e.fields if name not in confidence
-    ):
-        _note(f"{name} is left out: no rule gives its values, or no example has one")
+    template, confidence, not_found = learned = learn_template(examples, collection)
+    for note in learned.notes(examples):
+        _note(note)
     if any(example.page.url.startswith(UNKNOWN_ORIGIN) for example in examples):
         _note("some pages have no address, so set site, start_urls and url before a crawl")
     if output:
@@ -57,6 +53,9 @@ def check_and_report(
     templates: Path, inputs: Sequence[str], store: str, encoding: str | None, json: bool
 ) -> None:
     folder = TemplateFolder.load(templates)
+    for file in folder.files:
+        if file.template.repairs == file.original_digest:
+            _note(f"{file.repaired_path} is used in place of {file.path}")
     checks = _on_pages(folder, inputs, encoding) if inputs else _on_stored_rows(folder, store)
     if not checks:
         if inputs:

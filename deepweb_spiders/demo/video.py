@@ -38,6 +38,9 @@ class VideoSite:
         if request.path in ("/", "/new"):
             page = request.parameters().get("page", "1")
             return self._list(int(page) if re.fullmatch(r"[1-9]\d{0,6}", page) else 1)
+        if (tag := request.path.removeprefix("/tags/")) in _TAGS:
+            tagged = _items([video for video in self.videos if tag in video.tags])
+            return Response(f"<title>{tag} - Clips</title><h1>Tagged {tag}</h1><ul>{tagged}</ul>")
         watched = re.fullmatch(r"/watch/v(\d{1,7})", request.path)
         if watched and (number := int(watched[1])) < self.size:
             others = [self.videos[(number + step) % self.size] for step in (5, 11, 17)]
@@ -46,12 +49,15 @@ class VideoSite:
         return Response("<h1>Not found</h1>", 404)
 
     def _list(self, page: int) -> Response:
-        shown = self.videos[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
-        items = "".join(f'<li><a href="{v.path}">{escape(v.title)}</a></li>' for v in shown)
+        items = _items(self.videos[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE])
         more = f'<a href="/new?page={page + 1}">Next</a>' if page * _PAGE_SIZE < self.size else ""
         return Response(
             f"<title>New videos - Clips</title><h1>New videos</h1><ul>{items}</ul>{more}"
         )
+
+
+def _items(videos: list[Video]) -> str:
+    return "".join(f'<li><a href="{v.path}">{escape(v.title)}</a></li>' for v in videos)
 
 
 def _video(number: int, draw: random.Random) -> Video:

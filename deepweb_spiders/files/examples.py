@@ -75,6 +75,8 @@ def _page(
             return read_html(path, encoding, url)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
+        except ValueError:
+            raise InputError(f"{entry['page']!r} cannot be the name of a file") from None
     if url is None:
         raise InputError('an example needs a "url", a "page" or both')
     return fetch(url)

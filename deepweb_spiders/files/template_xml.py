@@ -119,6 +119,9 @@ def xml_text(data: dict[str, Any]) -> str:
 def _add_rules(parent: Element, rules: list[dict[str, Any]]) -> None:
     for rule in rules:
         tag = next(key for key in rule if key in _RULE_TAGS)
+        if tag not in _GROUP_TAGS and (rule[tag] != rule[tag].strip() or "]]>" in rule[tag]):
+            etree.SubElement(parent, "rule", _attributes(rule))  # an attribute keeps it exactly
+            continue
         element = etree.SubElement(parent, tag, _attributes(rule, tag))
         if tag in _GROUP_TAGS:
             _add_rules(element, rule[tag])

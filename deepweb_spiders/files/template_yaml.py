@@ -84,7 +84,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _quoted_unless_a_word(dumper: _Dumper, text: str) -> yaml.ScalarNode:
-    style = None if re.fullmatch(r"[\w.-]+", text) else "'"
+    style = None if re.fullmatch(r"[\w.-]+", text) else "'" if text.isprintable() else '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 

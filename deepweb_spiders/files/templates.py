@@ -31,7 +31,10 @@ def template_text(template: Template) -> str:
 
 
 def save_template(template: Template, path: Path) -> None:
-    text = xml_text(template.to_data()) if _is_xml(path) else template_text(template)
+    try:
+        text = xml_text(template.to_data()) if _is_xml(path) else template_text(template)
+    except ValueError:
+        raise InputError(f"cannot write {path}: XML holds no control codes; use .yaml") from None
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
 

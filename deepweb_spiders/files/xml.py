@@ -41,6 +41,8 @@ def parse_xml(text: str, source: str, within: str = "") -> Element:
     )
     try:
         return etree.fromstring(text, parser)
+    except ValueError:
+        raise InputError(f"{source}, line 1: broken XML: a bad <?xml ...?> declaration") from None
     except etree.XMLSyntaxError:
         first = next(iter(parser.error_log))
         hint = f" ({_HINTS[first.type_name]})" if first.type_name in _HINTS else ""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from deepweb_spiders.crawl.errors import FetchFailed
 from deepweb_spiders.crawl.field_failures import field_failure_write
@@ -20,11 +22,12 @@ from deepweb_spiders.store.base import Document, Store, Write
 from deepweb_spiders.templates.model import PageKind
 from deepweb_spiders.templates.repair import Finding, Row, repair_kind, witnesses
 from deepweb_spiders.templates.rows import Described
-from deepweb_spiders.templates.watch import YieldWatch
+from deepweb_spiders.templates.watch import YieldWatch, doubts
 
 CHECK = "check"
 _REPAIRS = "repairs"
 _ROWS_CONSIDERED = 2000
+_ROWS_JUDGED = 200
 
 
 class Upkeep:
@@ -70,11 +73,8 @@ class Upkeep:
     ) -> list[tuple[Page, Row]]:
         if not kind.fields:
             return []
-        job, template = self._job, file.template
-        rows = self._spider.store.find(
-            kind.rows_go_to, {"site": job.site}, sort=["-last_seen"], limit=_ROWS_CONSIDERED
-        )
-        own = (r for r in rows if r["url"] not in suspects and template.kind_of(r["url"]) is kind)
+        job = self._job
+        own = (r for r in _rows_of(self._spider.store, job, file, kind) if r["url"] not in suspects)
         known = []
         for row in witnesses(kind, own):
             # A video that is gone, or that now leads elsewhere, says nothing about the template.
@@ -114,9 +114,24 @@ class Upkeep:
         visit.writes.append(Write(_REPAIRS, key, fields))
 
 
-def repair_lines(store: Store, job: Job) -> list[str]:
+def upkeep_lines(store: Store, job: Job, files: Sequence[TemplateFile]) -> list[str]:
+    """What was repaired, and what looks wrong in the templates of a job's site."""
     line = "{field} {outcome} in {file}: it {detail}"
-    return [line.format_map(repair) for repair in _repairs_of(store, job)]
+    lines = [line.format_map(repair) for repair in _repairs_of(store, job)]
+    for file in files:
+        for kind in (kind for kind in file.template.pages if not kind.is_list):
+            if rows := list(islice(_rows_of(store, job, file, kind), _ROWS_JUDGED)):
+                lines += [f"{file.path}: {doubt}" for doubt in doubts(kind, rows)]
+            else:
+                lines.append(f"{file.path}: no row came from a page that fits {kind.url}")
+    return lines
+
+
+def _rows_of(store: Store, job: Job, file: TemplateFile, kind: PageKind) -> Iterator[Row]:
+    """The latest first."""
+    where = {"site": job.site}
+    rows = store.find(kind.rows_go_to, where, sort=["-last_seen"], limit=_ROWS_CONSIDERED)
+    return (row for row in rows if file.template.kind_of(row["url"]) is kind)
 
 
 def _repairs_of(store: Store, job: Job) -> list[Document]:

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 from scrapy.crawler import Crawler
 from scrapy.linkextractors import IGNORED_EXTENSIONS
 
+from deepweb_spiders.crawl.field_failures import field_failure_write
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.visit import Visit
-from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.template_folder import TemplateFolder
 from deepweb_spiders.forms.safety import link_refusal
 from deepweb_spiders.frontier.task import Task, link_key, link_task
@@ -21,12 +21,14 @@ from deepweb_spiders.page.links import links
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.page.urls import in_scope
+from deepweb_spiders.spiders.arguments import flag_argument
 from deepweb_spiders.spiders.base import JobSpider
-from deepweb_spiders.spiders.repairing import CHECK, Upkeep, repair_lines
+from deepweb_spiders.spiders.repairing import CHECK, Upkeep, upkeep_lines
 from deepweb_spiders.templates.fields import VIDEOS
 from deepweb_spiders.templates.model import PageKind, Template
 from deepweb_spiders.templates.rows import Described, describe
 from deepweb_spiders.templates.shipped import shipped_template
+from deepweb_spiders.templates.timed import PatternTimeout
 
 _FILES = frozenset([*IGNORED_EXTENSIONS, *"mkv m3u8 m4s mpd ogv ts f4v srt vtt torrent js".split()])
 _DOWNLOAD = re.compile(r"/(?:download|stream)(?:$|[/.])", re.I)
@@ -43,8 +45,7 @@ class VideoSpider(JobSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.templates = spider.templates or crawler.settings.get("DEEPWEB_TEMPLATES") or ""
-        if str(spider.repair).lower() not in ("true", "false"):
-            raise InputError(f"repair must be true or false, not {spider.repair!r}")
+        spider.repair = flag_argument("repair", spider.repair)
         kinds = [kind for file in spider.folder.files for kind in file.template.pages]
         named = [kind.rows_go_to for kind in kinds if not kind.is_list]
         spider.output_collection = VIDEOS if VIDEOS in named or not named else named[0]
@@ -60,12 +61,8 @@ class VideoSpider(JobSpider):
 
     def seed_tasks(self, job: Job, seed: str) -> Iterable[Task]:
         yield link_task(job.site, seed)
-        if self._repairs and self.folder.covering(seed):
+        if self.repair and self.folder.covering(seed):
             yield Task(job.site, CHECK, seed, CHECK, priority=1)
-
-    @property
-    def _repairs(self) -> bool:
-        return str(self.repair).lower() == "true"
 
     async def open_job(self, job: Job) -> None:
         job.state = Upkeep(self, job, self.folder)
@@ -84,7 +81,7 @@ class VideoSpider(JobSpider):
         return describe(page, kind, upkeep.withheld[kind.url] if kind else ())
 
     def advance(self, job: Job, visit: Visit) -> None:
-        if visit.described and self._repairs:
+        if visit.described and self.repair:
             visit.follow += job.state.tasks_after(visit.described)
         if visit.page is not None:
             visit.follow += self._links(job, visit, visit.page)
@@ -98,7 +95,11 @@ class VideoSpider(JobSpider):
         for link in fresh:
             if not in_scope(link.url, job.site) or _is_file(link.url):
                 continue
-            named = self._kind_of(link.url) is not None
+            try:
+                named = self._kind_of(link.url) is not None
+            except PatternTimeout as error:
+                visit.writes.append(field_failure_write(job, visit.task, "url", str(error)))
+                continue
             wanted = named or (explores and fruitless <= _FRUITLESS_LINKS and not link.is_frame)
             if wanted and link_refusal(link.url, "" if named else link.text) is None:
                 yield link_task(
@@ -116,7 +117,8 @@ class VideoSpider(JobSpider):
         return shipped.kind_of(url) if shipped else None
 
     def summary(self, job: Job) -> list[str]:
-        return repair_lines(self.store, job)
+        files = {file: None for seed in job.seeds for file in self.folder.covering(seed)}
+        return upkeep_lines(self.store, job, list(files))
 
 
 def _is_file(url: str) -> bool:

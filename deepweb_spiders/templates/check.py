@@ -12,7 +12,7 @@ from deepweb_spiders.page.page import Page
 from deepweb_spiders.templates.apply import apply_kind
 from deepweb_spiders.templates.embedded_json import listed
 from deepweb_spiders.templates.fields import typed
-from deepweb_spiders.templates.learn.wanted import Example, loose
+from deepweb_spiders.templates.learn.wanted import Example, copied_texts, loose
 from deepweb_spiders.templates.model import Field, PageKind
 from deepweb_spiders.templates.reading import Reading
 from deepweb_spiders.templates.rows import ruled_value
@@ -56,7 +56,7 @@ class SiteCheck:
         for name, spec in kind.fields.items():
             found, mistake = extraction.values.get(name), extraction.problems.get(name)
             if name in example.fields:
-                expected = [text for text in listed(example.fields[name]) if loose(text)]
+                expected = copied_texts(name, example.fields[name])
                 agrees = _agrees(name, spec, found, expected, page)
                 verdicts |= {} if found is None else {name: agrees}
                 mistake = mistake or (None if agrees else f"found {found!r}, not {expected!r}")

@@ -33,8 +33,12 @@ STANDARD_TYPES: dict[str, FieldType] = {
     "thumbnail": "url",
     "tags": "text",
 }
+TAG_SEPARATOR = re.compile(r"\s*[,，]\s*")
 
 _DATE_OR_CLOCK = re.compile(r"\D*\d+(?::\d\d|[-/]\d+[-/]\d)")
+_DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d/-])\d\d?[/-]\d\d?[/-]\d\d")
+# These languages, and pages that name none, do not put the day first.
+_MONTH_FIRST_LANGUAGE = re.compile(r"|en|\w+[-_](?:us|ca|ph)|(?:zh|ja|ko)(?:[-_].*)?", re.I)
 _UNIX_TIME = re.compile(r"([12]\d{9})(?:\d{3})?")
 
 
@@ -61,5 +65,8 @@ def typed(text: str, kind: FieldType, page: Page, day_first: bool | None = None)
 def _date(text: str, page: Page, day_first: bool | None) -> str | None:
     if unix_time := _UNIX_TIME.fullmatch(text):
         return datetime.fromtimestamp(int(unix_time[1]), UTC).date().isoformat()
+    if day_first is None and _DAY_OR_MONTH_FIRST.search(text):
+        language = page.root.get("lang", "").strip()
+        day_first = None if _MONTH_FIRST_LANGUAGE.fullmatch(language) else True
     date = parse_date(text, page.fetched_at, day_first)
     return date and date[:10]

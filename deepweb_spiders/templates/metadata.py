@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 
 
 def page_metadata(page: Page, template: Template | None = None) -> dict[str, Any]:
+    return page_extraction(page, template).values
+
+
+def page_extraction(page: Page, template: Template | None = None) -> Extraction:
     """The fields of any page. A template that is given applies whatever the page's address."""
     reading = Reading(page)
     if template is not None:
-        return extract(reading, closest_kind(template, reading)).values
+        return extract(reading, closest_kind(template, reading))
     shipped = shipped_template(page.url)
-    return extract(reading, shipped.kind_of(page.url) if shipped else None).values
+    return extract(reading, shipped.kind_of(page.url) if shipped else None)
 
 
 def closest_kind(template: Template, reading: Reading) -> PageKind | None:

@@ -119,8 +119,8 @@ class Rule(_Node, frozen=True):
 class Validation(_Node, frozen=True):
     required: bool = False
     pattern: Pattern | None = None
-    min: float | None = None
-    max: float | None = None
+    min: pydantic.FiniteFloat | None = None
+    max: pydantic.FiniteFloat | None = None
     min_length: pydantic.NonNegativeInt | None = None
     max_length: pydantic.PositiveInt | None = None
 

@@ -14,7 +14,7 @@ from deepweb_spiders.templates.learn.spots import Sample
 from deepweb_spiders.templates.learn.template import is_right
 from deepweb_spiders.templates.learn.wanted import Wanted, plain
 from deepweb_spiders.templates.model import Field, PageKind
-from deepweb_spiders.templates.rows import has_grown, layout_of, ruled_value
+from deepweb_spiders.templates.rows import has_grown, is_redesigned, layout_of, ruled_value
 
 Row: TypeAlias = Mapping[str, Any]
 
@@ -57,15 +57,15 @@ def repair_kind(
 ) -> tuple[PageKind, list[Finding]]:
     """Check a kind on today's pages of stored rows, and mend the fields that no longer hold."""
     samples = [Sample(page) for page, _ in known]
-    redesigned = [row.get("extraction", {}).get("layout") != layout_of(page) for page, row in known]
+    layouts = [layout_of(page) for page, _ in known]
     for sample, (_, row) in zip(samples, known, strict=True):
         stored = (value for name in kind.fields for value in listed(row.get(name)))
         sample.known_values = {plain(value) for value in stored if isinstance(value, str)}
     fields, findings = dict(kind.fields), []
     for name, spec in kind.fields.items():
         cases = [
-            _Case(sample, ruled_value(row, name), changed)
-            for sample, (_, row), changed in zip(samples, known, redesigned, strict=True)
+            _Case(sample, ruled_value(row, name), is_redesigned(row, name, layout))
+            for sample, (_, row), layout in zip(samples, known, layouts, strict=True)
             if ruled_value(row, name) is not None or name not in row
         ]
         fields[name], finding = _mended(name, spec, cases)

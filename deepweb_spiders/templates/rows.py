@@ -29,6 +29,7 @@ class Described:
     kind: PageKind | None
     extraction: Extraction
     layout: str
+    withheld: Collection[str] = ()  # the fields whose rules were not trusted, and so not run
     # The fields whose rules, on a page with new markup, contradict what was stored.
     contradicted: set[str] = field(default_factory=set)
 
@@ -45,14 +46,16 @@ def describe(page: Page, kind: PageKind | None, withheld: Collection[str] = ()) 
     reading = Reading(page)
     if not page.html or (kind.is_list if kind else not EmbeddedVideo(reading).is_announced):
         return None
+    withheld = sorted(kind.fields.keys() & withheld) if kind else []
     if kind and withheld:
-        trusted = {name: spec for name, spec in kind.fields.items() if name not in withheld}
-        extraction = extract(reading, kind.model_copy(update={"fields": trusted}))
+        idle = {name: kind.fields[name].model_copy(update={"rules": ()}) for name in withheld}
+        extraction = extract(reading, kind.model_copy(update={"fields": kind.fields | idle}))
     else:
         extraction = extract(reading, kind)
     own = None if "url" in extraction.embedded else extraction.values.get("url")
     url = extraction.values["url"] = own if isinstance(own, str) else _own_address(page, kind)
-    return Described(kind.rows_go_to if kind else VIDEOS, url, kind, extraction, layout_of(page))
+    collection = kind.rows_go_to if kind else VIDEOS
+    return Described(collection, url, kind, extraction, layout_of(page), withheld)
 
 
 def layout_of(page: Page) -> str:
@@ -99,9 +102,19 @@ def row_changes(described: Described, stored: Mapping[str, Any]) -> dict[str, An
         changes[name] = value
         if old is not None and old != value and not has_grown(old, value):
             changes[f"previous.{name}"] = old
-            if described.by_rule(name) and notes.get("layout") != described.layout:
+            if described.by_rule(name) and is_redesigned(stored, name, described.layout):
                 described.contradicted.add(name)
-    return changes | {"extraction": {"layout": described.layout, "embedded": sorted(embedded)}}
+    withheld = {n for n in (*notes.get("withheld", ()), *described.withheld) if n in ruled}
+    notes = {"layout": described.layout, "embedded": sorted(embedded)}
+    if still_withheld := sorted(name for name in withheld if not described.by_rule(name)):
+        notes["withheld"] = still_withheld
+    return changes | {"extraction": notes}
+
+
+def is_redesigned(row: Mapping[str, Any], name: str, layout: str) -> bool:
+    """Whether a page's markup has changed since a field of its row was last read."""
+    notes = row.get("extraction", {})
+    return notes.get("layout") != layout or name in notes.get("withheld", ())
 
 
 def has_grown(old: Any, new: Any) -> bool:

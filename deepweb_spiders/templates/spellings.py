@@ -1,4 +1,6 @@
-"""Patterns for the stretch of a longer text that may be a count, a date or a length of time."""
+"""Patterns for texts: counts, dates, lengths of time, and texts like a given one."""
+
+import re
 
 COUNT = r"\d(?:[\d,.]|\s(?=\d{3}\b))*(?:\s?(?:[KMB]\b|[万亿萬億]))?"
 DATE = (
@@ -7,3 +9,14 @@ DATE = (
     r"|\d\d?(?:st|nd|rd|th|\.)? (?:de )?[^\W\d]{3,10}\.?,? (?:de )?\d{4}"
 )
 DURATION = r"\d+:\d\d(?::\d\d)?|(?:\d+ ?(?:h|hr|min|s|sec)[a-z]*\b\.?,? ?)+"
+
+
+def literal(text: str) -> str:
+    """A pattern for a text, whatever its white space. Easier to read than `re.escape`."""
+    return re.sub(r"\s+", r"\\s+", re.sub(r"[][\\.^$*+?{}()|]", r"\\\g<0>", text))
+
+
+def shape(text: str) -> str:
+    """A pattern for a text with any numbers in it."""
+    number = r"\d(?:\d|(?:[,:]|\\\.)(?=\d))*"
+    return re.sub(number, lambda n: r"\d[\d:]*" if ":" in n[0] else r"\d[\d,.]*", literal(text))

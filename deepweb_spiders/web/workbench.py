@@ -69,10 +69,7 @@ class Workbench:
         ]
         learned = learn_template(examples)
         self.template = template_text(learned.template)
-        self.warnings = [
-            f"{name}: {text!r} was not found on {taught[number].page.url}"
-            for number, name, text in learned.not_found
-        ]
+        self.warnings = learned.notes(examples)
 
     def draft(self, number: int) -> None:
         opened = self.pages[number]

@@ -1,11 +1,18 @@
+from pathlib import Path
+
 import pytest
 
+from deepweb_spiders.crawl.visit import Visit
+from deepweb_spiders.files.template_folder import TemplateFolder
+from deepweb_spiders.frontier.task import link_task
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.templates.apply import apply_kind
 from deepweb_spiders.templates.metadata import page_metadata
 from deepweb_spiders.templates.model import PageKind, Template
 from deepweb_spiders.templates.reading import Reading
 from deepweb_spiders.templates.rows import describe, row_changes
+from pipelines.templates import TemplateExtraction
+from pipelines.validation import Validation
 
 URL = "https://clips.example/watch/a1"
 HTML = r"""<meta property="og:title" content="Declared"><meta property="og:image" content="/a.jpg">
@@ -59,6 +66,24 @@ def test_rules(spec, value):
 
 def test_a_label_with_no_value_does_not_take_the_next_label():
     assert read({"anchor": "Size:"}, "<p>Size:</p><p>Colour:</p><p>red</p>").values == {}
+
+
+@pytest.mark.parametrize(
+    ("language", "date"), [("", "2020-03-04"), ("en-US", "2020-03-04"), ("fr", "2020-04-03")]
+)
+def test_the_language_of_a_page_settles_day_and_month(language, date):
+    html = f"<html lang='{language}'><s>03/04/2020</s>"
+    assert read({"css": "s", "type": "date"}, html).values == {"f": date}
+
+
+def test_a_page_that_no_template_covers_is_not_parsed():
+    Path("t.yaml").write_text("site: clips.example\npages: [{url: /watch/.+, fields: {title: x}}]")
+    for folder in (None, TemplateFolder.load("t.yaml")):
+        for url in ("https://clips.example/about", "https://other.example/watch/a1"):
+            visit = Visit(link_task("clips.example", url), Page(url, HTML))
+            Validation().process_item(TemplateExtraction(folder).process_item(visit))
+            assert (visit.described, visit.writes) == (None, [])
+            assert "root" not in vars(visit.page)
 
 
 def test_an_invalid_value_is_a_problem_and_no_value():

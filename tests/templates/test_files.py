@@ -1,13 +1,17 @@
 # ruff: noqa: E501
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.examples import read_examples
 from deepweb_spiders.files.template_folder import TemplateFolder
 from deepweb_spiders.files.templates import load_template, save_template, template_from_text
+from deepweb_spiders.templates.model import Template
 
 YAML = r"""
 site: clips.example
@@ -106,11 +110,27 @@ def test_a_mistake_names_file_place_and_cause(right, wrong, message):
         ("万?)", "万?", "line 9: .*not a regular expression"),
         (">a.tag<", "><b>a</b><", "line 14: <css> holds markup"),
         ("</site>", "", "broken XML"),
+        ('"UTF-8"?>', '"UTF-8"? >', "a bad <.xml"),
+        ('min="1"', 'min="1e999"', "finite number"),
     ],
 )
 def test_a_mistake_in_xml(right, wrong, message):
     with pytest.raises(InputError, match=f"^a.xml, .*{message}"):
         load_template(written("a.xml", XML.replace(right, wrong)))
+
+
+@given(st.text(" a<&]>'\"\n\x85\u2028é#:", min_size=1), st.sampled_from(["a.yaml", "a.xml"]))
+def test_any_pattern_survives_saving(pattern, name):
+    template = Template(site="a.example", pages=[{"url": "/", "fields": {"f": pattern}}])
+    with TemporaryDirectory() as folder:
+        save_template(template, Path(folder, name))
+        assert load_template(Path(folder, name)).to_data() == template.to_data()
+
+
+def test_what_xml_cannot_hold_is_refused():
+    template = Template(site="a.example", pages=[{"url": "/", "fields": {"f": "\x01"}}])
+    with pytest.raises(InputError, match="XML holds no control codes"):
+        save_template(template, Path("a.xml"))
 
 
 def test_aliases_cannot_make_an_endless_template():
@@ -143,6 +163,7 @@ def test_examples_over_several_lines_with_comments_and_numbers():
         ('{"url": "a.example", "title": "x"}', "line 1: unknown key 'title'"),
         ('{"fields": {"a": {"b": 1}}}', "line 1: a should be a text"),
         ("", "holds no examples"),
+        ('{"page": "a\\u0000"}', "line 1: .* cannot be the name of a file"),
     ],
 )
 def test_bad_examples(text, message):

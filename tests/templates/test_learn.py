@@ -38,6 +38,13 @@ def learned(layout, shown, copied, name="f"):
         ("hits", "<script>v = {\"n\": {\"seen\": @}}</script>", ["10", "20"], ["10", "20"], "7", 7),
         ("uploadedTime", "<p>On @ by me</p>", ["May 2, 2020", "June 9, 2021"], ["2020-05-02", "9 June 2021"], "July 4, 1999", "1999-07-04"),
         ("uploadedTime", "<p>@</p>", ["02/05/2020", "09/06/2021"], ["2020-05-02", "2021-06-09"], "04/07/1999", "1999-07-04"),
+        ("uploadedTime", "<p>@</p>", ["23/04/2020", "01/02/2019"], ["23/04/2020", "01/02/2019"], "07/08/2022", "2022-08-07"),
+        ("uploadedTime", "<p>@</p>", ["23/04/2020", "15/06/2021"], ["2020-04-23", "2021-06-15"], "07/08/2022", "2022-08-07"),
+        ("uploadedBy", '<script>var z = "y", author = "@";</script>', ["Ann", r"\u718a"], ["Ann", "熊"], r"Zo\u00eb", "Zoë"),
+        ("hits", "<script>setup(12); viewCount = @; go()</script>", ["1234", "91"], ["1,234", "91"], "777", 777),
+        ("thumbnail", '<p style="background: url(@)">', ["/1.jpg", "/2.jpg"], ["/1.jpg", "/2.jpg"], "/3.jpg", "https://shop.example/3.jpg"),
+        ("description", "<div id=d>@</div>", ["<p>A</p><ul><li>b</li></ul>", "<h3>C</h3><div>d</div>"], ["A\nb", "c d"], "<div>E</div><p>f</p>", "E f"),
+        ("tags", "<p id=t>@</p>", ["<a>ab</a> <a>cd</a>", "<a>ef</a>"], ["ab, cd", "ef"], "<a>x</a> <a>y</a>", ["x", "y"]),
         ("issued", "<p>@</p>", ["May 2, 2020", "June 9, 2021"], ["2020-05-02", "2021-06-09"], "July 4, 1999", "1999-07-04"),
         ("durationSeconds", "<p>Runs @</p>", ["1:15", "10:00"], ["75", "10:00"], "1:00:01", 3601),
         ("f", "<h2>@</h2>", ["A &amp;\n B", "It’s&nbsp;C"], ["A &amp; B", "it's  c"], "D <b>E</b>", "D E"),
@@ -62,6 +69,15 @@ def test_a_label_beats_a_position():
     moved, absent = rows(("Size", "9"), ("Maker", "Dyn")), rows(("Size", "9"))
     assert page_metadata(page(f"<table>{moved}</table>"), template) == {"f": "Dyn"}
     assert page_metadata(page(f"<table>{absent}</table>"), template) == {}
+
+
+def test_fallbacks_find_nothing_where_a_field_is_absent():
+    layout = (
+        "<div id=w><h1>T</h1><p><b>Category:</b> Food</p>@<p><b>Rights:</b> 3:00 open</p></div>"
+    )
+    shown = [f"<p><b>Source:</b> {source}</p>" for source in ("Radio", "Cinema", "Paper")]
+    template = learned(layout, shown, ["Radio", "Cinema", "Paper"])
+    assert page_metadata(page(layout.replace("@", "")), template) == {}
 
 
 def test_the_words_beside_a_count_are_its_anchor():

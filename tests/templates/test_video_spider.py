@@ -6,6 +6,7 @@ import pytest
 
 from deepweb_spiders.demo.server import Response, serve
 from deepweb_spiders.demo.video import TEMPLATE, VideoSite
+from deepweb_spiders.demo.video_pages import first_design
 from deepweb_spiders.store.open import open_store
 from tests.support.commands import deepweb, json_lines
 
@@ -66,6 +67,54 @@ def test_a_redesign_in_the_middle_of_a_crawl_is_repaired(folder):
         assert_all_true(site, server)
 
 
+def test_a_rule_that_slips_onto_fixed_text_is_repaired_in_the_same_crawl(folder):
+    site = VideoSite(size=40)
+
+    def with_a_banner(request):
+        if "watch" not in request.path or sum("watch" in seen.path for seen in server.log) <= 20:
+            return site(request)
+        video = site.videos[int(request.path.rpartition("v")[2])]
+        return Response(first_design(video, []).replace("<div", "<h1 id=b>Clips</h1><div", 1))
+
+    with serve(with_a_banner) as server:
+        crawl(folder, server.url)
+        assert_all_true(site, server)
+    assert [repair["field"] for repair in stored("repairs")] == ["title"]
+
+
+def test_a_template_that_was_stale_from_the_start_is_called_out(folder):
+    with serve(VideoSite(size=6, redesigned=True)) as server:
+        said = crawl(folder, server.url).stdout
+    assert "title is 'Clips' on all of 6 pages" in said
+    assert "no rule found uploadedBy, uploadedTime" in said
+
+
+def test_a_value_that_changes_with_the_markup_is_never_stored_quietly(folder):
+    site = VideoSite(size=2)
+    with serve(site) as server:
+        for site.redesigned in (False, True):
+            deepweb("find", server.url, "--delay", 0, "-s", f"DEEPWEB_TEMPLATES={folder}")
+    assert {row["previous"]["title"] for row in stored("videos")} == {v.title for v in site.videos}
+    reasons = [
+        failure["reason"] for failure in stored("failures") if failure.get("field") == "title"
+    ]
+    assert len(reasons) == 2
+    assert all("to 'Clips' along with the markup" in reason for reason in reasons)
+
+
+def test_a_runaway_address_pattern_costs_only_its_link():
+    Path("t.yaml").write_text(r"""
+site: 127.0.0.1
+pages: [{url: '/(?:a|aa)+(b)\1'}, {url: '/\d', fields: {title: {css: h1}}}]
+""")
+    with serve(
+        lambda _: Response(f"<h1>T</h1><a href=/{'a' * 80}cb>a</a><a href=/1>1</a>")
+    ) as server:
+        crawl("t.yaml", server.url)
+    assert [row["title"] for row in stored("videos")] == ["T"]
+    assert {failure["field"] for failure in stored("failures")} == {"url"}
+
+
 def test_what_cannot_be_repaired_is_kept_and_reported(folder):
     site = VideoSite(size=8)
 
@@ -79,8 +128,9 @@ def test_what_cannot_be_repaired_is_kept_and_reported(folder):
     with serve(emptied) as server:
         crawl(folder, server.url)
         site.redesigned = True
-        crawl(folder, server.url)
-        assert_all_true(site, server)
+        for _ in range(2):  # the distrust must outlast the crawl that raised it
+            crawl(folder, server.url)
+            assert_all_true(site, server)
     outcomes = {repair["field"]: repair["outcome"] for repair in stored("repairs")}
     assert (outcomes["title"], outcomes["hits"]) == ("withheld", "lost")
     assert {failure["field"] for failure in stored("failures")} == outcomes.keys()

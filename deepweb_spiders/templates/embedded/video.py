@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
@@ -16,7 +15,7 @@ from deepweb_spiders.templates.embedded.player import player_facts
 from deepweb_spiders.templates.embedded.schema_org import SchemaItems
 from deepweb_spiders.templates.embedded.shown import shown_facts
 from deepweb_spiders.templates.embedded.titles import bare_title
-from deepweb_spiders.templates.fields import STANDARD_TYPES, typed
+from deepweb_spiders.templates.fields import STANDARD_TYPES, TAG_SEPARATOR, typed
 from deepweb_spiders.templates.reading import Reading
 
 _PLACEHOLDERS = frozenset({"", "null", "none", "undefined", "n/a", "-"})
@@ -32,12 +31,12 @@ class EmbeddedVideo:
         self._page = reading.page
         self._schema = SchemaItems(self._page)
         self._meta = MetaTags(self._page)
+        self._players = list(self._page.root.iter("video"))
 
     @property
     def is_announced(self) -> bool:
         """Whether the page is about one video, and not a list or some other page."""
-        players = sum(1 for _ in self._page.root.iter("video"))
-        return bool(self._schema.videos) or self._meta.announce_video or players == 1
+        return bool(self._schema.videos) or self._meta.announce_video or len(self._players) == 1
 
     def values(self, wanted: Collection[str]) -> dict[str, Any]:
         page = self._page
@@ -59,7 +58,10 @@ class EmbeddedVideo:
 
     def _declared(self) -> Iterator[tuple[str, str]]:
         schema = self._schema
-        return chain(schema.facts(schema.videos), self._meta.facts(), schema.facts(schema.works))
+        yield from chain(schema.facts(schema.videos), self._meta.facts())
+        yield from schema.facts(schema.works)
+        if len(self._players) == 1:
+            yield "thumbnail", self._players[0].get("poster", "")
 
     @cached_property
     def _title(self) -> str:
@@ -73,7 +75,7 @@ class EmbeddedVideo:
         if text.lower() in _PLACEHOLDERS:
             return None
         if name == "tags":
-            return list(dict.fromkeys(filter(None, re.split(r"\s*[,，]\s*", text)))) or None
+            return list(dict.fromkeys(filter(None, TAG_SEPARATOR.split(text)))) or None
         if name in _NAMES and (
             text.startswith(("http://", "https://", "/")) or self._is_host(text)
         ):

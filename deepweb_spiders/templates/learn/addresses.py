@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from deepweb_spiders.templates.learn.patterns import literal
+from deepweb_spiders.templates.spellings import literal
 
 
 def address_pattern(urls: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from deepweb_spiders.page.values.dates import proves_day_first
 from deepweb_spiders.templates.fields import STANDARD_TYPES, FieldType, typed
 from deepweb_spiders.templates.learn.costs import Costs
 from deepweb_spiders.templates.learn.paths import propose_paths
@@ -27,19 +28,42 @@ class Located(NamedTuple):
 
 def locate(name: str, samples: Sequence[Sample], texts: Sequence[Sequence[str]]) -> Located:
     """Read the examples' texts in the first way that finds the most of them on their pages."""
-    best = None
+    tried = []
     for kind, day_first in _readings(name):
-        values, missing = [], []
-        for number, (sample, own) in enumerate(zip(samples, texts, strict=True)):
-            found = {text: _on_page(text, sample, kind, day_first) for text in own}
-            values.append(list({w.text: w for w in found.values() if w}.values()))
-            missing += [(number, text) for text, wanted in found.items() if wanted is None]
-        if best is None or len(missing) < len(best.missing):
-            best = Located(_blank(name, kind, day_first, values), values, missing)
-        if not missing:
+        tried.append(_located(name, samples, texts, kind, day_first))
+        if not tried[-1].missing:
             break
-    assert best is not None
+    best = min(tried, key=lambda located: len(located.missing))
+    if best.blank.type == "date" and (proven := _proven_day_first(samples, best)) is not None:
+        ordered = _located(name, samples, texts, "date", proven)
+        return ordered if len(ordered.missing) <= len(best.missing) else best
     return best
+
+
+def _located(
+    name: str,
+    samples: Sequence[Sample],
+    texts: Sequence[Sequence[str]],
+    kind: FieldType,
+    day_first: bool | None,
+) -> Located:
+    values, missing = [], []
+    for number, (sample, own) in enumerate(zip(samples, texts, strict=True)):
+        found = {text: _on_page(text, sample, kind, day_first) for text in own}
+        values.append(list({w.text: w for w in found.values() if w}.values()))
+        missing += [(number, text) for text, wanted in found.items() if wanted is None]
+    return Located(_blank(name, kind, day_first, values), values, missing)
+
+
+def _proven_day_first(samples: Sequence[Sample], located: Located) -> bool | None:
+    """One page with 23/04/2020 tells how the site means 07/08/2022."""
+    proofs = {
+        proves_day_first(spot.text)
+        for sample, values in zip(samples, located.values, strict=True)
+        for wanted in values
+        for spot in sample.whole_spots(wanted) or sample.other_spots(wanted)
+    } - {None}
+    return proofs.pop() if len(proofs) == 1 else None
 
 
 def _readings(name: str) -> Iterator[tuple[FieldType, bool | None]]:

@@ -16,9 +16,9 @@ from deepweb_spiders.templates.learn.costs import (
     Proposal,
     RuleKey,
 )
-from deepweb_spiders.templates.learn.patterns import literal, shape
 from deepweb_spiders.templates.learn.spots import Sample, Spot
 from deepweb_spiders.templates.reading import LABEL_ENDS
+from deepweb_spiders.templates.spellings import literal, shape
 
 _ANCESTORS = 8
 _LABELS_BACK = 6
@@ -33,6 +33,10 @@ Way = tuple[str, float]  # a piece of XPath and its cost
 
 
 def propose_paths(spot: Spot, sample: Sample, costs: Costs) -> Iterator[Proposal]:
+    if spot.pattern:
+        name = spot.pattern.removeprefix(r"\b")
+        yield (("regex", spot.pattern),), costs.of_name("class", name) + _UNSEEN, name
+        return
     whole = list(_to_text(spot, sample, costs))
     if spot.span is None:
         yield from whole

@@ -22,6 +22,7 @@ from deepweb_spiders.templates.learn.costs import (
 )
 from deepweb_spiders.templates.learn.spots import Sample
 from deepweb_spiders.templates.learn.wanted import Wanted
+from deepweb_spiders.templates.spellings import literal, shape
 
 _ROUNDS = 8
 _GAP_TOKENS = 24
@@ -44,17 +45,6 @@ class _Growing(NamedTuple):
     edge: int  # the outermost token that it covers
     direction: int
     cost: float
-
-
-def literal(text: str) -> str:
-    """A pattern for a text, whatever its white space. Easier to read than `re.escape`."""
-    return re.sub(r"\s+", r"\\s+", re.sub(r"[][\\.^$*+?{}()|]", r"\\\g<0>", text))
-
-
-def shape(text: str) -> str:
-    """A pattern for a text with any numbers in it."""
-    number = r"\d(?:\d|(?:[,:]|\\\.)(?=\d))*"
-    return re.sub(number, lambda n: r"\d[\d:]*" if ":" in n[0] else r"\d[\d,.]*", literal(text))
 
 
 def mine_patterns(

@@ -20,7 +20,9 @@ _ENOUGH_PERFECT = 10
 _TRIALS_FOR_A_VALUE = 24
 _MOST_RULES = 3
 _AMBIGUITY = 1.2  # the cost of being right only by coming first
-_DEAREST_FALLBACK = 3.0
+# A fallback runs on the pages that lack the field too, so it must be sure of its place.
+_DEAREST_FALLBACK = 2.2
+_DEAREST_IN_A_LIST = 4.0
 _EXACT_PATH = re.compile(r'//(?:body|\w+\[@id="[^"]+"\])(?:/[\w*-]+\[\d+\])+(?:$|/@|/text)')
 # The links in some place, as authors and genres are given.
 _OPEN_LINK = re.compile(r"(?:[^/]/|[^/]//|::)a(?:\[\D[^]]*\])?$")
@@ -92,7 +94,8 @@ class Ranking:
         chosen = (links or perfect)[:1]
         for trial in perfect:
             trusted = not trial.ambiguous or (not links and trial.basis == chosen[0].basis)
-            if trusted and trial.cost <= _DEAREST_FALLBACK and _adds_to(trial, chosen):
+            cheap = trial.cost <= _DEAREST_FALLBACK
+            if trusted and cheap and _adds_to(trial, chosen) and not self._is_loose(trial):
                 chosen.append(trial)
         if not chosen:
             return None
@@ -116,6 +119,12 @@ class Ranking:
             rules = (Rule(together=tuple(map(self._with_fallback, chosen))),)
         return self._blank.model_copy(update={"rules": rules}) if rules else None
 
+    def _is_loose(self, trial: Trial) -> bool:
+        """Whether a rule finds other texts too, and only the field's type tells them apart."""
+        if self._blank.type == "text" or self._is_list:
+            return False
+        return any(len(set(islice(sample.texts(trial.rule), 20))) > 1 for sample in self._samples)
+
     def _with_fallback(self, part: Trial) -> Rule:
         alike = (
             t
@@ -123,7 +132,7 @@ class Ranking:
             if t.found == part.found and part.basis not in repr(t.rule)
         )
         other = min(alike, key=lambda trial: trial.cost, default=None)
-        if other is None or other.cost > _DEAREST_FALLBACK + 1:
+        if other is None or other.cost > _DEAREST_IN_A_LIST:
             return part.rule
         return Rule(either=(part.rule, other.rule))
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import INLINE_TAGS, visible_text
-from deepweb_spiders.templates.cleaning import text_of_markup
+from deepweb_spiders.templates.cleaning import text_of_markup, without_escapes
 from deepweb_spiders.templates.embedded_json import listed, scalar_text
-from deepweb_spiders.templates.learn.wanted import Wanted, loose
+from deepweb_spiders.templates.learn.wanted import Wanted, loose, plain
 from deepweb_spiders.templates.reading import Reading
+from deepweb_spiders.templates.spellings import literal
 
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)|<[/!?a-z][^<>]*>|[^<]+|<", re.S | re.I
@@ -21,8 +22,19 @@ _TOKEN = re.compile(
 _VALUE_ATTRIBUTES = frozenset(
     {"content", "href", "src", "datetime", "title", "alt", "value", "poster", "aria-label"}
 )
+# A name and the literal that it is given in a script, a style or a query. They may nest.
+_NAMED_LITERAL = re.compile(
+    r"""(?<![\w$-])([A-Za-z_$][\w$-]*+["']?\]?\s*+[=:(]\s*+)"""
+    r"""(?=(["'])((?:(?!\2)[^\\\n]|\\.){1,2000}+)\2|([^\s"'(),;&<>{}]{1,300}+))"""
+)
+_LITERALS = {
+    '"': r'"((?:[^"\\]|\\.)*)"',
+    "'": r"'((?:[^'\\]|\\.)*)'",
+    "": r"""([^\s"'(),;&<>{}]+)""",
+}
 _MOST_SPOTS = 12  # of one value, of each sort
 _LONGEST_CONTEXT = 300
+_BLOCK_DEPTH = 5
 
 
 class Spot(NamedTuple):
@@ -35,6 +47,7 @@ class Spot(NamedTuple):
     attribute: str | None = None
     json_keys: tuple[str, ...] = ()
     span: tuple[int, int] | None = None  # None when the value is all of it
+    pattern: str | None = None  # finds it in the source, where no path leads
 
 
 class Sample(Reading):
@@ -97,11 +110,36 @@ class Sample(Reading):
                         spots.append(Spot(text, json_keys=(outer, key) if outer else (key,)))
         return spots
 
+    @cached_property
+    def _in_source(self) -> list[Spot]:
+        found = dict.fromkeys(_NAMED_LITERAL.findall(self.page.html))
+        return [
+            Spot(
+                text_of_markup(without_escapes(quoted) if "\\" in quoted else quoted or bare),
+                pattern=(r"\b" if name[0] != "$" else "") + literal(name) + _LITERALS[quote],
+            )
+            for name, quote, quoted, bare in found
+        ]
+
+    def _blocks(self, text: str) -> Iterator[Spot]:
+        """The elements with blocks inside whose text, loosely, is this one."""
+        key = loose(text)
+        for index, node in enumerate(self.text_nodes if " " in text else ()):
+            if node.text[0].lower() == text[0].lower() and key.startswith(loose(node.text)):
+                for element in islice((node.parent, *node.parent.iterancestors()), _BLOCK_DEPTH):
+                    if len(shown := loose(whole := visible_text(element))) >= len(key):
+                        if shown == key:
+                            yield Spot(whole, element, index, whole_element=True)
+                        break
+
     def whole_spots(self, wanted: Wanted) -> list[Spot]:
-        return _some(spot for spot in self._in_markup if wanted.is_all_of(spot.text))
+        spots = _some(spot for spot in self._in_markup if wanted.is_all_of(spot.text))
+        if spots or wanted.kind != "text":
+            return spots
+        return _some(spot for spot in self._blocks(wanted.text) if wanted.is_all_of(spot.text))
 
     def other_spots(self, wanted: Wanted) -> list[Spot]:
-        """Where the value is part of a text, or is in JSON."""
+        """Where the value is part of a text, or is in JSON; failing all else, in the source."""
         in_json = _some(spot for spot in self._in_json if wanted.is_all_of(spot.text))
         within = (
             spot._replace(span=span)
@@ -110,7 +148,9 @@ class Sample(Reading):
             for span in wanted.spans_in(spot.text)
             if span != (0, len(spot.text))
         )
-        return in_json + _some(within)
+        if (spots := in_json + _some(within)) or self.whole_spots(wanted):
+            return spots
+        return _some(spot for spot in self._in_source if wanted.is_all_of(spot.text))
 
     def has(self, wanted: Wanted) -> bool:
         return bool(self.whole_spots(wanted) or self.other_spots(wanted))
@@ -119,7 +159,8 @@ class Sample(Reading):
         """The page's own spelling of a text that was copied loosely."""
         key = loose(text)
         spots = (*self._in_markup, *self._in_json)
-        whole = next((spot.text for spot in spots if key and loose(spot.text) == key), None)
+        wholes = chain(spots, self._blocks(plain(text)))
+        whole = next((spot.text for spot in wholes if key and loose(spot.text) == key), None)
         spaced = re.compile(r"\s*".join(map(re.escape, "".join(text.split()))), re.I)
         return whole or next((found[0] for s in spots if (found := spaced.search(s.text))), None)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from pydantic import ValidationError
@@ -17,7 +17,7 @@ from deepweb_spiders.templates.fields import STANDARD_TYPES, VIDEOS
 from deepweb_spiders.templates.learn.addresses import address_pattern
 from deepweb_spiders.templates.learn.field import learn_field, locate
 from deepweb_spiders.templates.learn.spots import Sample
-from deepweb_spiders.templates.learn.wanted import Example, Wanted, plain
+from deepweb_spiders.templates.learn.wanted import Example, Wanted, copied_texts, plain
 from deepweb_spiders.templates.model import Field, PageKind, Template, first_mistake
 
 OTHER_PAGES = "items"
@@ -37,13 +37,26 @@ class Learned(NamedTuple):
     confidence: dict[str, float]  # the share of its examples that each field gets right
     not_found: list[NotFound]
 
+    def notes(self, examples: Sequence[Example]) -> list[str]:
+        """What the person who gave the examples should know."""
+        notes = [
+            f"example {number + 1}: {name} {text!r} was not found on {examples[number].page.url}"
+            for number, name, text in self.not_found
+        ]
+        given = dict.fromkeys(name for example in examples for name in example.fields)
+        left_out = (name for name in given if name not in self.confidence)
+        cause = "no rule gives its values, or no example has one"
+        return notes + [f"{name} is left out: {cause}" for name in left_out]
+
 
 def learn_template(examples: Sequence[Example], collection: str | None = None) -> Learned:
     """A template for pages like these. With no values given, their embedded metadata stands in."""
     if not examples:
         raise InputError("there are no examples to learn from")
     samples = [Sample(example.page) for example in examples]
-    given = [{name: _texts(value) for name, value in e.fields.items()} for e in examples]
+    given = [
+        {name: copied_texts(name, value) for name, value in e.fields.items()} for e in examples
+    ]
     guessed = not any(given)
     if guessed:
         given = [_embedded_texts(sample) for sample in samples]
@@ -82,13 +95,9 @@ def is_right(name: str, spec: Field, sample: Sample, values: Sequence[Wanted]) -
     return len(found) == len(values) and all(any(map(w.accepts, found)) for w in values)
 
 
-def _texts(value: Any) -> list[str]:
-    return [text for part in listed(value) if plain(text := str(part))]
-
-
 def _embedded_texts(sample: Sample) -> dict[str, list[str]]:
     values = EmbeddedVideo(sample).values([name for name in STANDARD_TYPES if name not in _GIVEN])
-    return {name: _texts(values[name]) for name in STANDARD_TYPES if name in values}
+    return {name: copied_texts(name, values[name]) for name in STANDARD_TYPES if name in values}
 
 
 def _shortest(name: str, spec: Field) -> Field:

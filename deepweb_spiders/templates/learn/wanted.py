@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from deepweb_spiders.page.page import Page
-from deepweb_spiders.templates.fields import FieldType, typed
+from deepweb_spiders.templates.embedded_json import listed
+from deepweb_spiders.templates.fields import TAG_SEPARATOR, FieldType, typed
 from deepweb_spiders.templates.spellings import COUNT, DATE, DURATION
 
 _LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\u200e\u200f\u00ad\ufeff")
@@ -29,6 +30,14 @@ class Example(NamedTuple):
 
     page: Page
     fields: Mapping[str, str | Sequence[str] | None]
+
+
+def copied_texts(name: str, value: Any) -> list[str]:
+    """The texts that an example gives for a field. Tags may be copied as one, with commas."""
+    texts = list(map(str, listed(value)))
+    if name == "tags" and len(texts) == 1:
+        texts = TAG_SEPARATOR.split(texts[0])
+    return [text for text in texts if plain(text)]
 
 
 def plain(text: str) -> str:
