@@ -19,11 +19,12 @@ def _no_proxy_and_no_lasting_log_handlers(monkeypatch):
 def crawl():
     """Runs a spider in this process, unpaced unless a test asks. Capitals name settings."""
 
-    def run(seeds, spider=Walker, **options):
+    def run(seeds, spider=Walker, arguments=(), **options):
         settings = {"DEEPWEB_RETRY_SECONDS": 0.001}
         settings |= {name: options.pop(name) for name in list(options) if name.isupper()}
         pairs = [f"{name}={value}" for name, value in settings.items()]
-        return run_crawl(spider, {"start_urls": seeds}, settings=pairs, **{"delay": 0, **options})
+        arguments = dict(arguments, start_urls=seeds)
+        return run_crawl(spider, arguments, settings=pairs, **{"delay": 0, **options})
 
     return run
 
