@@ -79,8 +79,11 @@ def _mended(name: str, spec: Field, cases: list[_Case]) -> tuple[Field, Finding 
         return spec, None
     lacking = [case.sample for case in cases if case.stored is None][:2]
     now = [read_field(name, spec, case.sample)[0] for case in held]
+    # Values that were all different and are now one are no edit, whatever the markup says.
+    were_distinct = len({repr(case.stored) for case in held}) == len(held) > 2
+    collapsed = were_distinct and now.count(now[0]) == len(now)
     changed = [
-        value is not None and case.redesigned and value != case.stored
+        value not in (None, case.stored) and (case.redesigned or collapsed or _has_moved(case))
         for case, value in zip(held, now, strict=True)
     ]
     lost = now.count(None)
@@ -111,6 +114,12 @@ def _mended(name: str, spec: Field, cases: list[_Case]) -> tuple[Field, Finding 
             name, "lost", f"is no longer found on {lost} of {len(held)} stored pages"
         )
     return spec, None
+
+
+def _has_moved(case: _Case) -> bool:
+    """Whether a stored text still stands on the page, so that it was not edited."""
+    is_text = isinstance(case.stored, str)
+    return is_text and bool(case.sample.whole_spots(Wanted(plain(case.stored), case.sample.page)))
 
 
 def _is_sound(right: int, total: int) -> bool:

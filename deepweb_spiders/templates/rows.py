@@ -17,7 +17,7 @@ from deepweb_spiders.templates.metadata import extract
 from deepweb_spiders.templates.model import PageKind
 from deepweb_spiders.templates.reading import Reading
 
-_NAME = re.compile(r"""(?:class|id)=["']([^"']*)""")
+_NAME = re.compile(r"""(?:class|id)=(["'][^"']*|[\w-]+)""")
 
 
 @dataclass
@@ -60,8 +60,8 @@ def describe(page: Page, kind: PageKind | None, withheld: Collection[str] = ()) 
 
 def layout_of(page: Page) -> str:
     """Stays the same when only a page's content changes."""
-    names = " ".join(set(_NAME.findall(page.html)))
-    return digest(sorted(set(re.sub(r"\d{3,}", "", names).split())))
+    names = " ".join(dict.fromkeys(_NAME.findall(page.html)))
+    return digest(list(dict.fromkeys(re.sub(r"""\d{3,}|["']""", "", names).split())))
 
 
 def _own_address(page: Page, kind: PageKind | None) -> str:
