@@ -26,6 +26,7 @@ PEERS = {
     "tuned": "(b) the same, hand-tuned",
     "crawlee": "(c) Crawlee ParselCrawler, hand-tuned",
     "download": "(d) Scrapy, only downloading",
+    "bare": "(e) as (b), with compiled XPath for selectors",
     "ours": "deepweb harvest, no selectors",
 }
 

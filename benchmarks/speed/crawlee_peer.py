@@ -12,7 +12,7 @@ from crawlee.configuration import Configuration
 from crawlee.crawlers import ParselCrawler, ParselCrawlingContext
 from crawlee.storage_clients import MemoryStorageClient
 
-from benchmarks.speed.reading import BATCH, Rows, origin_of, read_page
+from benchmarks.speed.reading import BATCH, Rows, by_selectors, origin_of
 
 
 async def main(mongo_url: str, *seeds: str) -> None:
@@ -25,7 +25,7 @@ async def main(mongo_url: str, *seeds: str) -> None:
 
     @crawler.router.default_handler
     async def read(context: ParselCrawlingContext) -> None:
-        found, links = read_page(context.selector.root, origin_of(context.request.url), seen)
+        found, links = by_selectors(context.selector, origin_of(context.request.url), seen)
         rows.add(found)
         await context.add_requests(links)
 

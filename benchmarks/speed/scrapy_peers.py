@@ -1,6 +1,6 @@
 """The Scrapy crawlers that ours is measured against.
 
-python -m benchmarks.speed.scrapy_peers ordinary|tuned|download REDIS_URL MONGO_URL PAGES SEED...
+python -m benchmarks.speed.scrapy_peers NAME REDIS_URL MONGO_URL PAGES SEED...
 """
 
 from __future__ import annotations
@@ -11,7 +11,15 @@ import scrapy
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.linkextractors import LinkExtractor
 
-from benchmarks.speed.reading import BATCH, FIELDS, Rows, origin_of, read_page, typed
+from benchmarks.speed.reading import (
+    BATCH,
+    FIELDS,
+    Rows,
+    by_bare_xpath,
+    by_selectors,
+    origin_of,
+    typed,
+)
 
 
 class Pipeline:
@@ -46,18 +54,24 @@ class Ordinary(scrapy.Spider):
 
 
 class Tuned(scrapy.Spider):
-    """Compiled XPath, a local seen-set, an item for each page and bulk writes."""
+    """A local seen-set, no LinkExtractor, an item for each page and bulk writes."""
 
     name, batch = "tuned", BATCH
+    read = staticmethod(by_selectors)
 
     def __init__(self, **arguments) -> None:
         super().__init__(**arguments)
         self.seen: set[str] = set()
 
     def parse(self, response):
-        rows, links = read_page(response.selector.root, origin_of(response.url), self.seen)
+        rows, links = self.read(response.selector, origin_of(response.url), self.seen)
         yield {"rows": rows}
         yield from map(scrapy.Request, links)
+
+
+class Bare(Tuned):
+    name = "bare"
+    read = staticmethod(by_bare_xpath)
 
 
 class Download(scrapy.Spider):
@@ -88,7 +102,7 @@ def main(name: str, redis_url: str, mongo_url: str, pages: str, *seeds: str) -> 
             "ITEM_PIPELINES": {Pipeline: 100},
         }
     process = AsyncCrawlerProcess(settings)
-    spider = {spider.name: spider for spider in (Ordinary, Tuned, Download)}[name]
+    spider = {spider.name: spider for spider in (Ordinary, Tuned, Bare, Download)}[name]
     process.crawl(spider, start_urls=list(seeds), pages=int(pages))
     process.start()
 

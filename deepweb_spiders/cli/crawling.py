@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
     from deepweb_spiders.crawl.launch import Outcome
 
+_ALLOCATIONS_PER_COLLECTION = 50_000
 INTERRUPTED = 130  # the shell's own exit status for Ctrl-C
 
 
@@ -63,6 +65,8 @@ def crawl_and_report(
     from deepweb_spiders.cli.progress import Progress
     from deepweb_spiders.crawl.launch import crawl
 
+    # Batches hold thousands of rows and no cycles, which the collector would scan again and again.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     progress = Progress()
     outcome = crawl(
         process, spider, arguments, outputs, progress.watch if sys.stderr.isatty() else None

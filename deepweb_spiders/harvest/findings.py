@@ -17,6 +17,7 @@ from deepweb_spiders.records.model import Record
 _KEPT_RECORDS = 4000
 # Beyond this many, a sample of each page tells the frequencies as well as all of it.
 _FULLY_READ, _READ_PER_QUERY = 5000, 20
+_READ_AT_FIRST = 400  # enough for the few random queries that check a long list
 # Addresses, dates and quantities, which result pages add and engines seldom index.
 _DECORATION = re.compile(rf"https?://\S*|(?<!\S)/\S+|\d+(?:(?:[-/:.,]\d+)+|[{UNSPACED}]{{1,2}})")
 _LONGEST_VALUE = 60
@@ -57,6 +58,7 @@ class Findings:
         if unread:
             self._read_up_to[box.name] = self._count
             most = _READ_PER_QUERY if vocabulary.records > _FULLY_READ else unread
+            most = most if vocabulary.records else _READ_AT_FIRST
             newest = list(islice(reversed(self._latest), min(unread, most)))
             columns = self._columns_for(box)
             vocabulary.add(self.terms(fields, box, columns) for fields in reversed(newest))

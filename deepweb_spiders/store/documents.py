@@ -27,6 +27,11 @@ def safe_key(name: str) -> str:
     return _UNSAFE.sub(lambda unsafe: f"%{ord(unsafe[0]):02X}", storable(str(name))) or _EMPTY_KEY
 
 
+@lru_cache(maxsize=1024)
+def _are_safe(keys: tuple[str, ...]) -> bool:
+    return all(type(key) is str and safe_key(key) == key for key in keys)
+
+
 def original_key(key: str) -> str:
     return key if "%" not in key else "" if key == _EMPTY_KEY else unquote(key)
 
@@ -48,11 +53,13 @@ def storable(value: Any) -> Any:
     if kind is str:
         return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
     if kind is dict:
-        return {
-            safe_key(key): item if type(item) is str and item.isascii() else storable(item)
-            for key, item in value.items()
-        }
-    if value is None or kind is bool:
+        is_safe = _are_safe(tuple(value))
+        kept = value.copy() if is_safe else {safe_key(key): item for key, item in value.items()}
+        for key, item in kept.items():
+            if type(item) is not str or not item.isascii():
+                kept[key] = storable(item)
+        return kept
+    if value is None or kind is bool or (kind is int and value in _INT64):
         return value
     if isinstance(value, datetime):
         return _to_the_millisecond(value)
@@ -88,6 +95,9 @@ def updated(document: Document, writes: Iterable[Write]) -> Document:
 
 
 def _set_fields(document: Document, fields: Mapping[str, Any]) -> None:
+    if _are_safe(tuple(fields)) and "_id" not in fields:  # nearly every row: no dotted names
+        document.update(storable(fields))
+        return
     for dotted, value in fields.items():
         keys = path_keys(dotted)
         holder = document

@@ -37,6 +37,7 @@ class MongoStore(Store):
         self.name = without_secrets(address)
         self._database = connect(address)
         self._indexed: set[str] = set()
+        self._growing: set[str] = set()  # their last batch was all new, so the next is likely so
         try:
             with store_errors(self.name):
                 self._claim(create)
@@ -99,10 +100,12 @@ class MongoStore(Store):
             self._indexed.add(collection)
 
     def _upsert(self, collection: str, writes: dict[str, list[Write]]) -> None:
-        """One look-up and one bulk insert cost the server a fraction of as many upserts."""
+        """A look-up and a bulk insert cost the server a fraction of as many upserts."""
         target = self._database[collection]
-        lookup = target.find({"_id": {"$in": list(writes)}}, {"_id": 1}, batch_size=len(writes) + 1)
-        held = {document["_id"] for document in lookup}
+        held: set[str] = set()
+        if collection not in self._growing:
+            keys = {"_id": {"$in": list(writes)}}
+            held = {row["_id"] for row in target.find(keys, {"_id": 1}, batch_size=len(writes) + 1)}
         if new := [new_document(key, its) for key, its in writes.items() if key not in held]:
             try:
                 target.insert_many(new, ordered=False)
@@ -110,8 +113,8 @@ class MongoStore(Store):
                 refusals = error.details["writeErrors"]
                 if not refusals or any(refusal["code"] != _DUPLICATE_KEY for refusal in refusals):
                     raise
-                # Another worker wrote these since the look-up.
                 held.update(new[refusal["index"]]["_id"] for refusal in refusals)
+        (self._growing.discard if held else self._growing.add)(collection)
         updates = [
             UpdateOne({"_id": key}, {"$set": fields})
             for key in held
