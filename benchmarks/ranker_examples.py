@@ -23,7 +23,7 @@ from deepweb_spiders.records.outline import Outline
 from deepweb_spiders.records.regions import Member, find_regions
 from tests.support.result_pages import LAYOUTS, books
 
-WHOLE = "whole pages"
+WHOLE, EMPTIED = "whole pages", "cut to 0"
 SAME_RECORD = 0.7
 _NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
 _TABLE_PARTS = ("tbody", "tr", "td")
@@ -62,7 +62,7 @@ def examples(folder: Path) -> Iterator[Example]:
 
 
 def _alterations(random: Random, count: int) -> Iterator[tuple[str, Alteration]]:
-    yield "cut to 0", Alteration(0)
+    yield EMPTIED, Alteration(0)
     yield "cut to 0, with a notice", Alteration(0, notice=True)
     yield from ((f"cut to {n}", Alteration(n)) for n in (1, 2, 4) if n < count)
     yield "without digits", Alteration(without_digits=True)
@@ -88,6 +88,9 @@ def _altered(page: Page, right: int, how: Alteration, random: Random) -> tuple[P
         texts = [_text_alone(layout([book])) for book in shown]
     elif how.notice:
         holder.addprevious(html.fragment_fromstring("<p>No results found.</p>"))
+    if texts and how.length and random.random() < 0.4:
+        first_shown = made if how.layout else holder
+        first_shown.addprevious(html.fragment_fromstring(f"<p>{len(texts)} results</p>"))
     for member in members[:start] + members[start + length :]:
         _remove(member)
     if how.without_digits:
@@ -148,7 +151,7 @@ def _judge(page: Page, gold: list[Words]) -> tuple[list[dict[str, float]], list[
                 matches[first, last] = _matches(" ".join(outline.pieces[first:last]), wanted)
             found.update(sorted(matches[first, last] - found)[:1])
         f1.append(2 * len(found) / (len(region.members) + len(gold)))
-    return [evidence.of_no_list(), *map(evidence.of, regions)], f1
+    return [{}, *map(evidence.of, regions)], f1
 
 
 def _matches(text: str, wanted: list[tuple[Words, int]]) -> set[int]:

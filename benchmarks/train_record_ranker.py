@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from sklearn.model_selection import GroupKFold
 
-from benchmarks.ranker_examples import WHOLE, Example, examples
+from benchmarks.ranker_examples import EMPTIED, WHOLE, Example, examples
 from deepweb_spiders import records
 
 CREDIT = (
@@ -26,8 +26,11 @@ CREDIT = (
     " (BSD-2-Clause); portia (BSD-3-Clause); GerapyAutoExtractor, WechatSogou and GoogleScraper"
     " (Apache-2.0)."
 )
-PENALTY = 0.1
+PENALTY = 0.6
 WEIGHT_OF_A_COPY = 0.25
+# A page that lost its list and says nothing of it is rare, and often still shows a fair list.
+WEIGHTS = {WHOLE: 1, EMPTIED: 0.08}
+FOLDS, SHUFFLES = 10, 3
 
 Floats = NDArray[np.float64]
 
@@ -43,7 +46,9 @@ def fit(known: list[tuple[Example, Floats]]) -> Floats:
     gain = np.concatenate([(np.array(e.f1) / max(e.f1)) ** 12 + 1e-12 for e in taught])
     sizes = [len(example.f1) for example in taught]
     starts, owner = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(taught)), sizes)
-    weight = np.array([1 if e.group == WHOLE else WEIGHT_OF_A_COPY for e in taught])
+    weight = np.array([WEIGHTS.get(e.group, WEIGHT_OF_A_COPY) for e in taught])
+    spread = np.maximum(features.std(axis=0), 0.3)  # so that the penalty is the same for each
+    features /= spread
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         scores = features @ weights
@@ -51,20 +56,23 @@ def fit(known: list[tuple[Example, Floats]]) -> Floats:
         every, good = np.add.reduceat(odds, starts), np.add.reduceat(odds * gain, starts)
         slope = weight[owner] * odds * (1 / every[owner] - gain / good[owner])
         value = weight @ np.log(every / good) + PENALTY * weights @ weights
-        return float(value), features.T @ slope + 2 * PENALTY * weights
+        telling = np.abs(slope) > 1e-7  # most choices are far out of the running
+        return float(value), slope[telling] @ features[telling] + 2 * PENALTY * weights
 
     start = np.zeros(features.shape[1])
-    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-5).x)
+    return np.asarray(minimize(loss, start, jac=True, method="L-BFGS-B", tol=1e-5).x / spread)
 
 
 def cross_validate(known: list[tuple[Example, Floats]]) -> list[float]:
     """The F1 of each example under weights that never saw its site."""
-    reached = [0.0] * len(known)
-    for train, test in GroupKFold(10).split(known, groups=[example.site for example, _ in known]):
-        weights = fit([known[i] for i in train])
-        for i in test:
-            example, features = known[i]
-            reached[i] = example.f1[int(np.argmax(features @ weights))]
+    reached, sites = [0.0] * len(known), [example.site for example, _ in known]
+    for seed in range(SHUFFLES):
+        folds = GroupKFold(FOLDS, shuffle=True, random_state=seed)
+        for train, test in folds.split(known, groups=sites):
+            weights = fit([known[i] for i in train])
+            for i in test:
+                example, features = known[i]
+                reached[i] += example.f1[int(np.argmax(features @ weights))] / SHUFFLES
     return reached
 
 

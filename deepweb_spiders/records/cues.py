@@ -39,11 +39,32 @@ _NOTHING_FOUND = {
     "없습니다": r"결과가 없습니다",
 }
 _PHRASES = [(key, re.compile(phrase)) for key, phrase in _NOTHING_FOUND.items()]
+# An empty basket, or an offer of help that stands on every page.
+_NO_VERDICT = re.compile(
+    r"\b(?:cart|basket|bag|wish ?list|compar\w+|warenkorb|panier|recently)\b|购物车"
+    r"|^\W*(?:if you|still|\w+n't find|\w+ ?not find).*(?:\?|looking for)"
+)
 _LONGEST_NOTICE = 240
 _COUNT = re.compile(
     r"(?<![\d.,])(\d\d?) ?(?:(?:search |matching )?(?:[Rr]esul|[Mm]atch|[Hh]its?\b|[Rr]ecord|[Ii]tem"
     r"|Treffer|Ergebnis|résultat)|[条个件])|\d of (?:about )?(\d\d?)\b(?![.,]\d)"
 )
+
+
+_OFFERS_OTHERS = re.compile(
+    r"popular|related|recommend|similar|also (?:like|bought|view)|trending|featured|best.?sell"
+    r"|suggest|recently|most (?:read|view)|did you mean|推荐|热门|猜你|相关搜索|排行"
+)
+_NAMES_RESULTS = re.compile(r"result|found|match|treffer|ergebnis|résultat|результат|结果|結果")
+
+
+def offers_others(heading: str) -> bool:
+    """Whether a text introduces something other than what was asked for."""
+    return len(heading) < 50 and _OFFERS_OTHERS.search(heading.lower()) is not None
+
+
+def names_results(texts: Iterable[str]) -> bool:
+    return _NAMES_RESULTS.search(" ".join([t for t in texts if len(t) < 80]).lower()) is not None
 
 
 def nothing_found_notices(pieces: Iterable[str]) -> list[int]:
@@ -57,7 +78,7 @@ def nothing_found_notices(pieces: Iterable[str]) -> list[int]:
         while at >= 0:
             start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
             end = len(text) if end < 0 else end
-            if phrase.search(text, start, end):
+            if phrase.search(text, start, end) and not _NO_VERDICT.search(text, start, end):
                 line += text.count("\n", counted, start)
                 counted = start
                 found.add(line)

@@ -9,13 +9,14 @@ from math import log, log1p
 
 from deepweb_spiders.page.text import INLINE_TAGS
 from deepweb_spiders.records import outline as bits
-from deepweb_spiders.records.cues import counts_of_hits, nothing_found_notices
+from deepweb_spiders.records.cues import counts_of_hits, names_results, nothing_found_notices, offers_others
 from deepweb_spiders.records.outline import Block, Outline
 from deepweb_spiders.records.regions import Member, Region, common_shape, sample
 
 _SAMPLE = 6
 _SHORTNESS = {1: 1.0, 2: 0.6, 3: 0.3}
 _MOST_PIECES = 40
+_MOST_SIBLINGS = 60
 _LIST_CLASS = re.compile(r"^ol|list|results|items|products|grid|tbody", re.I)
 _DIGIT = re.compile(r"\d")
 
@@ -25,6 +26,11 @@ class Evidence:
         self._outline = outline
         self._terms = terms
         self.notices = nothing_found_notices(outline.pieces)
+        self._echoing_notices = {
+            at
+            for at in self.notices
+            if any(term in piece.lower() for piece in outline.pieces[at : at + 2] for term in terms)
+        }
         self._total = outline.before[-1] + 1
         self._plain_total = self._total - outline.linked_before[-1]
         self._on_path: defaultdict[int, list[Block]] = defaultdict(list)
@@ -33,13 +39,10 @@ class Evidence:
         self._counts = counts_of_hits(outline.pieces)
         self._repeated: dict[int, int] = {}
 
-    def of_no_list(self) -> dict[str, float]:
-        """The measurements of the answer "this page has no records"."""
-        return {"none": 1, "none_with_notice": bool(self.notices)}
-
     def of(self, region: Region) -> dict[str, float]:
         some = sample(region.members, _SAMPLE)
         found = self._extent(region) | self._form(region, some) | self._wording(some)
+        found |= self._setting(region)
         # A short list shows little regularity, so the other signs weigh differently for it.
         shortness = _SHORTNESS.get(len(region.members))
         if shortness:
@@ -56,6 +59,7 @@ class Evidence:
         around = sum([before[parent.last] - before[parent.first] for parent in parents])
         first, last = members[0].first, members[-1].last
         return {
+            "any": 1,
             "count": log(min(count, 60)),
             "one": count == 1,
             "two": count == 2,
@@ -65,7 +69,8 @@ class Evidence:
             "length": log(min(sizes[count // 2], 300)),
             "overlong": log1p(sizes[count // 2] / 800),
             "shortest": sizes[0] / sizes[count // 2] if count > 1 else 0,
-            "longest": log(sizes[-1] / sizes[count // 2]),
+            "longest": log(sizes[count * 9 // 10] / sizes[count // 2]),
+            "one_dominates": sizes[-1] / size - 1 / count,
             "linked": linked / size,
             "only_links": linked > size * 0.95,
             "unbroken": size / max(before[last] - before[first], size),
@@ -74,14 +79,29 @@ class Evidence:
             "cousins": len(parents) > 1,
             "parents": log(len(parents)),
             "parents_left_out": log(len(self._on_path[members[0].parent.path]) / len(parents)),
+            "like_siblings_left_out": self._like_siblings_left_out(region, sizes[count // 2]),
+        }
+
+    def _setting(self, region: Region) -> dict[str, float]:
+        """What stands before and after a region."""
+        pieces, before = self._outline.pieces, self._outline.before
+        count, first, last = len(region.members), region.members[0].first, region.members[-1].last
+        # In a long list, "we found no record" is part of some record's text.
+        notices = [at for at in self.notices if count < 3 or not first <= at < last]
+        return {
+            "notice": bool(notices),
+            "notice_names_query": not self._echoing_notices.isdisjoint(notices),
             "text_before": before[first] / self._total,
-            "at_top": first < 3,
-            "at_bottom": len(before) - last < 4 and size * 2 < self._total,
+            "after_main_heading": any(0 < first - at < 20 for at in self._outline.main_headings),
+            "after_results_heading": not notices and names_results(pieces[max(first - 6, 0) : first]),
+            "after_other_heading": first > 0 and offers_others(pieces[first - 1]),
+            "at_top": first < 3 and before[last] * 2 < self._total,
+            "at_bottom": len(before) - last < 4 and before[first] * 2 > self._total,
             "holds_notice": any(first <= at < last for at in self.notices) and count < 3,
             "holds_count": count < 3 and any(first <= at < last for at in self._counts),
             "as_counted": any(n == count and at < first for at, n in self._counts.items()),
             "after_count": any(0 < first - at < 25 for at in self._counts),
-            "after_notice": any(at < first for at in self.notices),
+            "after_notice": any(at < first for at in notices),
         }
 
     def _form(self, region: Region, some: Sequence[Member]) -> dict[str, float]:
@@ -150,6 +170,22 @@ class Evidence:
         size = common.bit_count()
         twins = sum([(block.shape ^ common).bit_count() * 4 <= size for block in same_path])
         return max(0, 1 - len(region.members) / max(twins, 1))
+
+    def _like_siblings_left_out(self, region: Region, usual_size: int) -> float:
+        """The share of the linked siblings of the members' tag and size that are not members."""
+        if region.cut:
+            return 0
+        before, model = self._outline.before, region.members[0]
+        blocks = {member.block for member in region.members[:_MOST_SIBLINGS]}
+        left_out = [
+            block
+            for block in model.parent.children[:_MOST_SIBLINGS]
+            if block.tag == model.block.tag
+            and block.shape & bits.LINK
+            and block not in blocks
+            and 0.4 < (before[block.last] - before[block.first]) / usual_size < 4
+        ]
+        return len(left_out) / (len(left_out) + len(blocks))
 
     def _share_repeated(self, member: Member) -> float:
         """How much of a member is itself a list of structured things, as a row of a grid is."""

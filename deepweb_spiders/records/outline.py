@@ -30,7 +30,8 @@ _ZONE_WORDS = (
     (
         ASIDE,
         r"nav|menu|foot|aside|side.?bar|facet|filter|refine|related|recommend|popular|suggest"
-        r"|crumb|pagina|pager|banner|promo|cookie|modal|dropdown|widget|social|^tabs?$|^ads?$",
+        r"|crumb|pagina|pager|banner|promo|cookie|modal|dropdown|widget|social|^tabs?$|^ads?$"
+        r"|dialog|popup|contentinfo|complementary",
     ),
     (MAIN, r"main|content|article"),
     (RESULTS, r"result|^hits?$|serp|listing|products"),
@@ -62,6 +63,7 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.pieces: list[str] = []  # the visible text nodes
         self.parents: list[Block] = []  # blocks with text and children, innermost first
+        self.main_headings: list[int] = []  # the piece that opens each
         self._linked: list[tuple[int, int]] = []
         self._paths: dict[tuple[int, str, str | None], tuple[int, str, int, int]] = {}
         self._kinds: dict[tuple[str, str | None], tuple[str, int, int]] = {}
@@ -92,6 +94,8 @@ class Outline:
         if len(element) and depth < DEEPEST:
             if "id" in given and depth > 1:
                 own_zone |= _zone(element.get("id", ""))
+            if "role" in given:
+                own_zone |= _zone(element.get("role", ""))
             zone = zone & ~ITEM | own_zone
             if own_zone & RESULTS and not own_zone & ASIDE:
                 zone &= ~ASIDE  # wrappers of a whole page often mention its side bar
@@ -114,6 +118,8 @@ class Outline:
         block.last, block.shape, block.zone = len(pieces), shape, zone
         if tag == "a":
             self._linked.append((first, len(pieces)))
+        elif tag == "h1" and first < len(pieces):
+            self.main_headings.append(first)
         return block
 
     def _new_path(self, step: tuple[int, str, str | None]) -> tuple[int, str, int, int]:

@@ -11,7 +11,7 @@ import orjson
 
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.evidence import Evidence
-from deepweb_spiders.records.outline import Outline
+from deepweb_spiders.records.outline import LINK, Outline
 from deepweb_spiders.records.regions import Region, common_shape, find_regions
 
 _CLOSE = 5.0  # log odds
@@ -27,15 +27,14 @@ class Ranking(NamedTuple):
 def rank_regions(page: Page, terms: Sequence[str]) -> Ranking:
     outline = Outline(page)
     evidence = Evidence(outline, terms)
-    no_list = _score(evidence.of_no_list())
-    scored = [(_score(evidence.of(region)) - no_list, region) for region in find_regions(outline)]
+    scored = [(_score(evidence.of(region)), region) for region in find_regions(outline)]
     scored.sort(key=lambda pair: -pair[0])
     _prefer_whole_list(scored)
     return Ranking(outline, scored, evidence.notices)
 
 
 def _prefer_whole_list(scored: list[tuple[float, Region]]) -> None:
-    """A list that headings split is one list, even if one part alone looks a little better."""
+    """A list is whole with its other parts and odd members, even if it looks better without."""
     for at, (score, region) in enumerate(scored[1:4], 1):
         best_score, best = scored[0]
         if best_score - score < _CLOSE and _continues(best, region):
@@ -49,6 +48,11 @@ def _continues(part: Region, whole: Region) -> bool:
         return False
     shape, parents = common_shape(part.members), {member.parent for member in part.members}
     model = part.members[0].block
+    is_named = part.cut is None and model.kind != model.tag
+    if is_named and all(
+        m.parent in parents and m.block.kind == model.kind and m.shape & LINK for m in added
+    ):
+        return True
     return (common_shape(added) ^ shape).bit_count() * 5 <= shape.bit_count() and all(
         m.parent not in parents and (m.block.path, m.block.zone) == (model.path, model.zone)
         for m in added

@@ -13,8 +13,9 @@ from deepweb_spiders.records.layout import Layout, Reading
 from deepweb_spiders.records.locator import Locator
 from deepweb_spiders.records.model import Record
 from deepweb_spiders.records.naming import Clues
+from deepweb_spiders.records.outline import DATA_CELL, LINK
 from deepweb_spiders.records.ranking import Ranking, rank_regions
-from deepweb_spiders.records.regions import Region, sample
+from deepweb_spiders.records.regions import Region, common_shape, sample
 from deepweb_spiders.records.table import Table
 from deepweb_spiders.records.wrapper import LONG_ENOUGH, Wrapper
 
@@ -24,6 +25,7 @@ _CONSIDERED = 12  # regions
 _SHOWS_QUERY = 3.0
 _UNLIKE_EMPTY_PAGE = 2.5
 _ALSO_ON_EMPTY_PAGE = -4.0
+_MAY_BE_PROSE = -1.5
 _AFTER_NOTICE = -6.0
 _REPLACES_WRAPPER = -4.0
 
@@ -109,7 +111,7 @@ class SourceReader:
         for wrapper in self._wrappers:
             readings = wrapper.read(page)
             agreed = sum(reading.first in mined for reading in readings)
-            is_leading = wrapper is self._wrappers[0] and bool(wrapper.confirmed_by)
+            is_leading = wrapper is self._wrappers[0] and wrapper.is_credible
             is_new = bool(readings) and not wrapper.has_shown(readings)
             if is_leading and is_new and len(spans) < LONG_ENOUGH:
                 return wrapper, readings  # what a long list taught outweighs a guess at a short one
@@ -130,7 +132,7 @@ class SourceReader:
 
     def _choose(self, ranking: Ranking, terms: Sequence[str]) -> Region | None:
         pieces = ranking.outline.pieces
-        has_wrapper = any(wrapper.confirmed_by for wrapper in self._wrappers)
+        has_wrapper = any(wrapper.is_credible for wrapper in self._wrappers)
         best_score, best = 0.0, None
         for score, region in ranking.regions[:_CONSIDERED]:
             texts = [pieces[m.first : m.last] for m in sample(region.members, 10)]
@@ -142,6 +144,8 @@ class SourceReader:
             shows_query = sum(_shows(own, terms) for own in texts) * 2 > len(texts)
             if notices and (is_short or not shows_query):
                 score += _AFTER_NOTICE * any(at < last or is_short for at in notices)
+            elif not (shows_query or _is_linked_or_tabular(region)):
+                score += _MAY_BE_PROSE
             elif self._furniture.checksums and not has_wrapper:
                 score += _UNLIKE_EMPTY_PAGE
             if shows_query:
@@ -177,7 +181,11 @@ class SourceReader:
         """A layout that has no columns yet takes its names from those before it."""
         if layout.has_columns:
             return None
-        earlier = [wrapper.layout for wrapper in self._wrappers if wrapper.layout.has_columns]
+        earlier = [
+            wrapper.layout
+            for wrapper in self._wrappers
+            if wrapper.layout.has_columns and (wrapper.is_credible or wrapper.layout.link_path)
+        ]
         by_place = {
             (key, number): slot.name
             for old in reversed(earlier)
@@ -194,6 +202,10 @@ class SourceReader:
             "barren": list(self._barren),
             "table": self.table.to_data(),
         }
+
+
+def _is_linked_or_tabular(region: Region) -> bool:
+    return bool(common_shape(region.members) & (LINK | DATA_CELL))
 
 
 def _shows(texts: Iterable[str], terms: Sequence[str]) -> bool:

@@ -29,6 +29,12 @@ class Wrapper:
     def is_trusted(self) -> bool:
         return len(self.confirmed_by) >= _CONFIRMATIONS
 
+    @property
+    def is_credible(self) -> bool:
+        """A help page's paragraphs form a list too, but one without links that never changes."""
+        layout = self.layout
+        return self.is_trusted or bool(self.confirmed_by and (layout.link_path or layout.headers))
+
     def read(self, page: Page) -> list[Reading]:
         layout = self.layout
         readings = [r for r in map(layout.read, self.locator.spans(page)) if layout.fits(r)]

@@ -33,6 +33,7 @@ _WEIGHTS = {
     "paged": 1.0,
     "sends a form": 1.0,
     "in a pager": 1.0,
+    "regular row": 0.5,
     "keeps the query": 0.25,
     "back": -1.5,
     "against the numbers": -2.0,
@@ -62,6 +63,8 @@ def choose_way(page: Page, targets: Targets, within: Element | None = None) -> W
     for row in rows:
         if row.following is not None:
             said.setdefault(row.following, set()).add("following number")
+            if row.is_regular:
+                said[row.following].add("regular row")
     ways: dict[HttpRequest, Way] = {}
     for control, evidence in list(said.items())[-_MOST_CANDIDATES:]:
         request = None if is_off(control) else targets.request(control)

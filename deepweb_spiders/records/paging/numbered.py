@@ -17,6 +17,7 @@ NUMBER = re.compile(
 )
 _BETWEEN = re.compile(r"[\s|·,.…:：\[\]()<>«»]+")
 _CURRENT = re.compile(r"(?<![a-z])(?:cur|active|sel|on\b|this|now\b)|Current|Active|Selected")
+_FIGURE = re.compile(r"[0-9]+")
 _LEVELS = 4
 _MOST_ELEMENTS = 3000
 
@@ -30,6 +31,7 @@ class _Entry(NamedTuple):
 class Row(NamedTuple):
     box: Element
     following: Element | None  # None on the last page
+    is_regular: bool  # its addresses differ only in their figures
 
 
 def number_rows(page: Page, numbered: Mapping[Element, re.Match[str]]) -> Iterator[Row]:
@@ -52,12 +54,14 @@ def row_in(page: Page, box: Element, numbered: Mapping[Element, re.Match[str]]) 
     entries = _entries(box, numbered)
     for run in _runs(entries):
         present = [i for i, entry in enumerate(run) if _is_present(page, entry)]
+        addresses = {e.control.get("href", "") for e in run if e.control is not None}
+        is_regular = len({_FIGURE.sub("", address) for address in addresses}) < len(addresses)
         # Several numbers that lead nowhere make a calendar or a ranking.
         if len(present) == 1:
             after = run[present[0] + 1 :]
-            return Row(box, after[0].control if after else None)
+            return Row(box, after[0].control if after else None, is_regular)
         if not present and run[0].first == 2:
-            return Row(box, run[0].control)
+            return Row(box, run[0].control, is_regular)
     return None
 
 

@@ -36,7 +36,10 @@ def step(here: str, there: str) -> Step:
     if moves:
         return "paged" if len(moves) > 1 else "forward" if moves.pop() else "back"
     changed = other_query.items() - query.items()
-    return "paged" if any(_CURSOR.fullmatch(name) for name, _ in changed) else "other"
+    # An offset may have any name.
+    is_renumbered = path == other_path and any(value.isdecimal() for _, value in changed)
+    is_paged = is_renumbered or any(_CURSOR.fullmatch(name) for name, _ in changed)
+    return "paged" if is_paged else "other"
 
 
 def keeps_the_query(here: str, there: str) -> bool:

@@ -14,7 +14,10 @@ from deepweb_spiders.page.page import Element, Page
 _PAGER = re.compile(r"pag(?:er|ing|inat|inac|e[-_]?(?:nav|link|num|list|bar)|es\b)|fenye", re.I)
 _OFF = re.compile(r"disabled|inactive|unavailable", re.I)
 _WIDGET = re.compile(r"carousel|slide[rs]|swiper|slick|calendar|date-?picker|lightbox|wizard", re.I)
-_SIDE = re.compile(r"(?<![\w-])(?:\w+[-_])?(?:aside|side[-_]?bar|side|facets?|related)", re.I)
+_SIDE = re.compile(
+    r"(?<![\w-])(?:\w+[-_])?(?:aside|side(?: |[-_]?(?:bar|col|panel|box|block|nav))|facet|related)",
+    re.I,
+)
 _PROSE_LENGTH = 200
 
 
