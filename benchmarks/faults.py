@@ -25,7 +25,7 @@ from deepweb_spiders.demo.server import Server, Site
 from deepweb_spiders.demo.video import VideoSite
 from deepweb_spiders.store.open import open_store
 from tests.support import services
-from tests.support.fleet import Fleet, hosts, least_gap
+from tests.support.fleet import Fleet, gaps, hosts
 from tests.support.walker import tree
 
 Rows = set[str]
@@ -111,7 +111,7 @@ def main() -> None:
             for sign, rows in (("lost", lost), ("extra", extra)):
                 for row in rows[:3]:
                     print(f"{fault}, {sign}: {row}")
-            seconds, gap = round(time.monotonic() - began), f"{least_gap(servers):.3f}"
+            seconds, gap = round(time.monotonic() - began), f"{gaps(servers)[0]:.3f}"
             table.append([fault, len(lost), len(extra), repeated, gap, seconds])
     print_table(
         ["fault", "rows lost", "rows extra", "more requests", "least gap (s)", "seconds"],

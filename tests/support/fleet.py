@@ -61,9 +61,9 @@ def slow(site, seconds):
     return answer
 
 
-def least_gap(servers):
-    """The shortest time between two requests to any one host, by the hosts' own logs."""
-    return min(b.received_at - a.received_at for s in servers for a, b in pairwise(s.log))
+def gaps(servers):
+    """The times between two requests to one host, by the hosts' own logs, the shortest first."""
+    return sorted(b.received_at - a.received_at for s in servers for a, b in pairwise(s.log))
 
 
 class Fleet:

@@ -8,11 +8,12 @@ import pytest
 
 from deepweb_spiders.crawl.retry import queue_failures
 from deepweb_spiders.crawl.status import read_status
+from deepweb_spiders.demo.catalogs import demo_sites
 from deepweb_spiders.demo.server import Response
 from deepweb_spiders.store.open import open_store
 from tests.support import services
 from tests.support.commands import deepweb
-from tests.support.fleet import Fleet, closed_port, hosts, least_gap, start_worker, wait_until
+from tests.support.fleet import Fleet, closed_port, gaps, hosts, start_worker, wait_until
 from tests.support.walker import pages, paths, tree
 
 QUICK = {"DEEPWEB_LEASE_SECONDS": 2, "DEEPWEB_FLUSH_SECONDS": 0.1, "DOWNLOAD_DELAY": 0.05}
@@ -63,9 +64,26 @@ def test_workers_that_die_stall_or_are_stopped_lose_nothing(mongo_url, redis):
         released.set()
         fleet.finish()
     assert_whole(mongo_url, servers, 80)
-    assert least_gap(servers) >= 0.05
+    # A worker frozen in the act of sending still sends that one request, between two others.
+    assert gaps(servers)[2] >= 0.05
     assert "lease ran out" in fleet.output
     assert "Traceback" not in fleet.output
+
+
+def test_a_harvest_goes_on_when_a_worker_is_killed(mongo_url, redis):
+    catalogs = list(demo_sites().values())
+    with (
+        hosts(catalogs) as servers,
+        Fleet(servers, mongo_url, redis, spider="harvester", **QUICK) as fleet,
+        open_store(mongo_url) as store,
+    ):
+        fleet.start(3, seeded=True)
+        fleet.let_run(50)
+        fleet.kill_one()
+        fleet.finish()
+        found = sorted(row["url"] for row in store.find("records"))
+    assert found == sorted(f"{s.url}book/{item.id}" for s in servers for item in s.site.items)
+    assert gaps(servers)[0] >= 0.05
 
 
 def test_outages_pause_the_work_and_lose_nothing(redis, tmp_path):
@@ -86,7 +104,7 @@ def test_outages_pause_the_work_and_lose_nothing(redis, tmp_path):
             released.set()
             fleet.finish()
         assert_whole(store, servers, 80)
-    assert least_gap(servers) >= 0.05
+    assert gaps(servers)[0] >= 0.05
     assert f"Redis at 127.0.0.1:{redis.port} does not answer: paused" in fleet.output
     assert "MongoDB does not answer" in fleet.output
 
