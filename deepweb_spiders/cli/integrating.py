@@ -7,6 +7,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from deepweb_spiders.cli.asking import Manners, run_asking
+from deepweb_spiders.cli.crawling import counted
 from deepweb_spiders.cli.output import print_table, printable
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.pages import UnreadPage
@@ -18,7 +20,14 @@ from deepweb_spiders.page.text import words
 from deepweb_spiders.spiders.inputs import pages_or_failures
 from deepweb_spiders.store.corrections import Corrector, checked
 from deepweb_spiders.store.open import open_store
-from deepweb_spiders.store.subjects import NO_FORMS, current_subjects, integrate, stored_corrections
+from deepweb_spiders.store.subjects import (
+    NO_FORMS,
+    current_subjects,
+    integrate,
+    source_documents,
+    stored_corrections,
+    unasked_words,
+)
 
 
 class Said(NamedTuple):
@@ -55,19 +64,26 @@ def subjects_of_pages(
     for reason in unused:
         _tell(f"left out: {reason}")
     placed = {} if domain is None else dict.fromkeys(sources, checked(domain))
-    groups = place_sources(list(sources.values()), Corrections(probes, placed), {})
+    groups = place_sources(list(sources.values()), Corrections(probes, placed=placed), {})
     return [unify(name, group, {}) for name, group in groups.items()]
 
 
-def subjects_in_store(address: str, said: Said) -> list[Subject]:
+def subjects_in_store(address: str, said: Said, manners: Manners | None) -> list[Subject]:
+    """With no `manners`, nothing is sent."""
     with open_store(address, create=False) as store:
-        if not (subjects := current_subjects(store) if any(said) else integrate(store)):
+        if not source_documents(store):
             raise InputError(NO_FORMS)
         if any(said):
-            corrector = Corrector(store, subjects)
-            _correct(corrector, subjects, said)
+            earlier = current_subjects(store)
+            corrector = Corrector(store, earlier)
+            _correct(corrector, earlier, said)
             corrector.save()
-            subjects = integrate(store)
+        if manners and (unasked := unasked_words(store)):
+            from deepweb_spiders.spiders.word_probing import WordProber
+
+            _tell(f"asking {counted(len(unasked), 'sources')} for the probe words")
+            run_asking(WordProber, {"known": store, "unasked": unasked}, manners)
+        subjects = integrate(store)
         for name in stored_corrections(store).probe_words.keys() - {s.name for s in subjects}:
             _tell(f"no source shows half of the probe words of {name}")
         return subjects

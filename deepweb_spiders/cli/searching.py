@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
-from deepweb_spiders.cli.crawling import INTERRUPTED, counted, run_crawl
+from deepweb_spiders.cli.asking import Manners, run_asking
+from deepweb_spiders.cli.crawling import INTERRUPTED, counted
 from deepweb_spiders.cli.output import print_json, print_table, printable
 from deepweb_spiders.errors import DeepwebError
 from deepweb_spiders.integrate.rows import Row
@@ -22,14 +20,7 @@ _ARRIVALS_SHOWN = 5  # of each source; the merged answer has them all
 _WIDEST_CELL = 60
 
 
-def ask_sources(
-    search: Search,
-    every: bool,
-    patience: float,
-    delay: float | None,
-    max_requests: int | None,
-    settings: Sequence[str] | None,
-) -> bool:
+def ask_sources(search: Search, every: bool, patience: float, manners: Manners) -> bool:
     """Return whether the user interrupted it."""
     if not (holdings := search.sources_to_ask(every)):
         return False
@@ -37,22 +28,11 @@ def ask_sources(
 
     reasons: dict[str, str] = {}
     was_interrupted = False
-    # A search leaves nothing in the user's store, and joins no shared job.
-    with TemporaryDirectory() as folder:
-        own = [f"DEEPWEB_STORE={Path(folder, 'search.db')}", "REDIS_URL=", "REDIS_HOST="]
-        arguments = {"search": search, "holdings": holdings, "patience": patience}
-        try:
-            outcome = run_crawl(
-                SearchSpider,
-                arguments,
-                delay=delay,
-                max_requests=max_requests,
-                settings=[*(settings or ()), *own],
-                quiet=True,
-            )
-            reasons = {job.site: job.run.reason for job in outcome.jobs}
-        except (SystemExit, KeyboardInterrupt):
-            was_interrupted = True
+    arguments = {"search": search, "holdings": holdings, "patience": patience}
+    try:
+        reasons = {j.site: j.run.reason for j in run_asking(SearchSpider, arguments, manners).jobs}
+    except (SystemExit, KeyboardInterrupt):
+        was_interrupted = True
     for source, report in search.reports.items():
         if report.state == "asking":
             reason = reasons.get(search.documents[source]["site"]) or "the search was stopped"
@@ -71,8 +51,10 @@ def conclude(search: Search, was_interrupted: bool) -> None:
 class Display:
     """The answer goes to standard output, and the news on the way to standard error."""
 
-    def __init__(self, search: Search, style: Literal["table", "json", "events"]) -> None:
-        self._search, self._style = search, style
+    def __init__(
+        self, search: Search, style: Literal["table", "json", "events"], is_live: bool
+    ) -> None:
+        self._search, self._style, self._is_live = search, style, is_live
         search.on_rows, search.on_report = self._show_rows, self._show_report
 
     def show_answer(self, top: int | None) -> None:
@@ -104,7 +86,8 @@ class Display:
             for row in rows:
                 print_json({"event": "record", **asdict(row)})
             return
-        for row in rows[: max(_ARRIVALS_SHOWN - (report.matches - len(rows)), 0)]:
+        room = _ARRIVALS_SHOWN - (report.matches - len(rows)) if self._is_live else 0
+        for row in rows[: max(room, 0)]:
             cells = [row.title, *(wish.shown(row) for wish in self._search.wishes)]
             line = " · ".join(map(_short, dict.fromkeys(filter(None, cells))))
             _tell(f"  {site_of(report.url)}: {line}")

@@ -28,7 +28,7 @@ _BANDS = ((10, 15, 20, 30, 50), (8, 16, 32, 64), (12, 25, 40), (5, 10, 20, 40, 8
 
 
 def shops(count: int = 20, books: int = 600, seed: int = 0) -> list[Catalog]:
-    """A few large shops, and ever smaller ones. Every other keeps to a subject or to some prices."""
+    """General shops of falling size, and between them shops for one subject or price."""
     random, items = Random(seed), make_items(books, seed)
     sites = []
     for number in range(count):

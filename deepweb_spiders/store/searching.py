@@ -20,12 +20,11 @@ from deepweb_spiders.integrate.search.wishes import Wish, joined, meets, read_wi
 from deepweb_spiders.store.base import Document, Store
 from deepweb_spiders.store.criteria import Criterion
 from deepweb_spiders.store.entities import stored_rows
-from deepweb_spiders.store.subjects import source_of, stored_summary
+from deepweb_spiders.store.subjects import is_whole, source_of, stored_summary
 
 State: TypeAlias = Literal["asking", "asked", "partial", "stored", "skipped", "failed"]
 
 MAX_CONDITIONS = 50
-_WHOLE = 0.98  # the coverage from which a harvest stands for its source
 _SIGN = re.compile("[=<>~]")
 
 
@@ -65,8 +64,7 @@ class Search:
                 self.answer_from_store(source, self._how_much_is_held(source))
 
     def answer_from_store(self, source: str, reason: str) -> None:
-        for row in stored_rows(self.store, {"source": source}):
-            self.take(source, [row], is_news=False)
+        self.take(source, stored_rows(self.store, {"source": source}))
         self.finish(source, "stored", reason)
 
     def sources_to_ask(self, every: bool = False) -> list[Holding]:
@@ -90,21 +88,22 @@ class Search:
         translator = Translator(source.id, source.interface, controls, keywords, holding.may_hold)
         return translator.translate(self.wishes)
 
-    def take(
-        self, source: str, rows: Iterable[Row], vouched: Sequence[Wish] = (), is_news: bool = True
-    ) -> None:
+    def take(self, source: str, rows: Iterable[Row], vouched: Sequence[Wish] = ()) -> None:
         """Keep the records that meet the request."""
         new = []
         for row in rows:
             verdict = row.id not in self._rows and meets(row, self.wishes, vouched)
             if verdict:
-                self._rows[row.id] = row
+                self.keep(row)
                 new.append(row)
             elif verdict is None:
                 self._unchecked[source].add(row.id)
         self.reports[source].matches += len(new)
-        if new and is_news:
+        if new:
             self.on_rows(self.reports[source], new)
+
+    def keep(self, row: Row) -> None:
+        self._rows[row.id] = row
 
     def finish(self, source: str, state: State, reason: str = "") -> None:
         report = self.reports[source]
@@ -127,11 +126,8 @@ class Search:
             if member.column is None and not (may_ask and member.controls)
         )
 
-    def _is_whole(self, source: str) -> bool:
-        return (self.documents[source].get("coverage") or 0) >= _WHOLE
-
     def _how_much_is_held(self, source: str) -> str:
-        return "" if self._is_whole(source) else "the store may hold only part of it"
+        return "" if is_whole(self.documents[source]) else "the store may hold only part of it"
 
     def _holding(self, document: Document) -> Holding:
         key = document["_id"]
@@ -143,7 +139,7 @@ class Search:
             )
             size = next((query["total"] for query in largest), 0)
         source = source_of(self.store, document, summary)
-        return Holding(source, summary, max(size, summary.held, 1), self._is_whole(key))
+        return Holding(source, summary, max(size, summary.held, 1), is_whole(document))
 
     def _needs_requests(self, holding: Holding, every: bool) -> bool:
         """A form that can ask none of the request would have to be harvested all over again."""

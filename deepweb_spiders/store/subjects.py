@@ -6,17 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from deepweb_spiders.errors import InputError
 from deepweb_spiders.forms.serialize import interface_from_data
+from deepweb_spiders.harvest.controls import Controls
 from deepweb_spiders.harvest.verdicts import WITH_RECORDS
 from deepweb_spiders.integrate.rows import Row
 from deepweb_spiders.integrate.schema.model import Corrections, Source, Subject, name_of, some_names
 from deepweb_spiders.integrate.schema.placing import place_sources
 from deepweb_spiders.integrate.schema.unify import unify
-from deepweb_spiders.integrate.search.summaries import Summary, summarise
+from deepweb_spiders.integrate.search.summaries import SAMPLE_SIZE, Summary, summarise
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.base import Document, Store, Write
 from deepweb_spiders.store.entities import stored_rows
 from deepweb_spiders.store.views import column_names
 
+_WHOLE = 0.98
 NO_FORMS = "the store has no search forms: run `deepweb harvest` or `deepweb find` first"
 
 
@@ -96,7 +98,34 @@ def stored_corrections(store: Store) -> Corrections:
             corrections.placed[said["source"]] = said["subject"]
         else:
             corrections.matched.setdefault(said["source"], {})[said["own_name"]] = said["attribute"]
+    for probe in store.find("probes", {"found": True}):
+        corrections.answered.setdefault(probe["source"], []).append(probe["word"])
     return corrections
+
+
+def is_whole(document: Document) -> bool:
+    """Whether a source's harvest stands for the source."""
+    return bool((document.get("coverage") or 0) >= _WHOLE)
+
+
+def unasked_words(store: Store) -> dict[str, list[str]]:
+    """For each source, the probe words on which neither it nor its harvest has had a say."""
+    words = [word for own in stored_corrections(store).probe_words.values() for word in own]
+    asked = {(probe["source"], probe["word"]) for probe in store.find("probes")}
+    unasked = {
+        d["_id"]: [word for word in dict.fromkeys(words) if (d["_id"], word) not in asked]
+        for d in source_documents(store)
+        if d.get("verdict") in WITH_RECORDS
+        if not (is_whole(d) and (d.get("records") or 0) <= SAMPLE_SIZE)
+        if Controls(interface_from_data(d["interface"])).main_box
+    }
+    return {source: own for source, own in unasked.items() if own}
+
+
+def probe_write(source: str, word: str, is_found: bool) -> Write:
+    return Write(
+        "probes", digest(source, word), {"source": source, "word": word, "found": is_found}
+    )
 
 
 def _summary(store: Store, source: str, stamp: str) -> Summary:

@@ -10,7 +10,15 @@ from starlette.staticfiles import StaticFiles
 from deepweb_spiders.errors import DeepwebError, StoreError
 from deepweb_spiders.web.console import Console
 from deepweb_spiders.web.guard import Guard
-from deepweb_spiders.web.pages import coverage, data, harvests, objects, sources, workbench
+from deepweb_spiders.web.pages import (
+    coverage,
+    data,
+    harvests,
+    objects,
+    sources,
+    subjects,
+    workbench,
+)
 from deepweb_spiders.web.rendering import render
 
 
@@ -18,7 +26,7 @@ def create_app(console: Console, token: str | None) -> Guard:
     app = FastAPI(openapi_url=None)
     app.state.console = console
     app.mount("/static", StaticFiles(packages=[("deepweb_spiders.web", "static")]))
-    for section in (harvests, sources, data, workbench, objects, coverage):
+    for section in (harvests, sources, data, subjects, workbench, objects, coverage):
         app.include_router(section.router)
     for error_type in (DeepwebError, HTTPException, RequestValidationError):
         app.add_exception_handler(error_type, _error_page)

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 
-from deepweb_spiders.page.urls import absolute
+from deepweb_spiders.page.urls import absolute, site_of
 from deepweb_spiders.store.display import readable
 
 
@@ -44,6 +44,7 @@ _templates = Environment(
 )
 _templates.filters.update(
     web_address=web_address,
+    site=site_of,
     number=_number,
     percent=_percent,
     readable=lambda value: readable(value) if value or value == 0 else "",

@@ -4,7 +4,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from deepweb_spiders.cli.options import DEFAULT_STORE, EncodingOption, JsonOption, StoreOption
+from deepweb_spiders.cli.options import (
+    DEFAULT_STORE,
+    DelayOption,
+    EncodingOption,
+    JsonOption,
+    SettingsOption,
+    StoreOption,
+)
 from deepweb_spiders.cli.output import print_json
 from deepweb_spiders.errors import InputError
 
@@ -39,17 +46,25 @@ def command(
     forget: Annotated[
         Repeated, Option(metavar="NAME", help="Drop your corrections of a subject or a source.")
     ] = None,
+    offline: Annotated[
+        bool, Option("--offline", help="Look for probe words in the store alone, and send nothing.")
+    ] = False,
+    delay: DelayOption = None,
+    settings: SettingsOption = None,
     store: StoreOption = DEFAULT_STORE,
     encoding: EncodingOption = None,
     json: JsonOption = False,
 ) -> None:
     """Group search forms by subject, and build one interface for each."""
     from deepweb_spiders.cli import integrating
+    from deepweb_spiders.cli.asking import Manners
 
     probes = dict(map(integrating.probe_words, subject or ()))
     if not inputs:
         said = integrating.Said(domain, probes, move or [], match or [], rename or [], forget or [])
-        subjects = integrating.subjects_in_store(store, said)
+        subjects = integrating.subjects_in_store(
+            store, said, None if offline else Manners(delay, None, settings)
+        )
     elif move or match or rename or forget:
         raise InputError("corrections are kept in the store, so they cannot go with an INPUT")
     else:

@@ -46,6 +46,7 @@ def command(
     settings: SettingsOption = None,
 ) -> None:
     """Ask the sources of a subject one question, and merge their answers."""
+    from deepweb_spiders.cli.asking import Manners
     from deepweb_spiders.cli.searching import Display, ask_sources, conclude
     from deepweb_spiders.errors import InputError
     from deepweb_spiders.store.open import open_store
@@ -57,11 +58,13 @@ def command(
         if not (search.wishes or offline):
             names = ", ".join(field.name for field in search.subject.fields[:10])
             raise InputError(f"give something to search for, as NAME=VALUE with one of {names}")
-        display = Display(search, "events" if events else "json" if json else "table")
+        display = Display(search, "events" if events else "json" if json else "table", not offline)
         was_interrupted = False
         if offline:
             search.answer_offline()
         else:
-            was_interrupted = ask_sources(search, every, timeout, delay, max_requests, settings)
+            was_interrupted = ask_sources(
+                search, every, timeout, Manners(delay, max_requests, settings)
+            )
         display.show_answer(top)
         conclude(search, was_interrupted)

@@ -108,6 +108,7 @@ class Corrections:
     """What users have said, which outranks what is found."""
 
     probe_words: dict[str, list[str]] = field(default_factory=dict)  # by subject
+    answered: dict[str, list[str]] = field(default_factory=dict)  # source -> words it has hits for
     placed: dict[str, str] = field(default_factory=dict)  # source -> subject
     # source -> `name_of` one of its captions, controls or columns -> field
     matched: dict[str, dict[str, str]] = field(default_factory=dict)

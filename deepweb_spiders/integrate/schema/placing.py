@@ -15,10 +15,12 @@ def place_sources(
     sources: Sequence[Source], corrections: Corrections, earlier: Mapping[str, str]
 ) -> dict[str, list[Source]]:
     """The sources of each subject. A group keeps the name that its sources had `earlier`."""
-    placed, probes = corrections.placed, corrections.probe_words
-    homes = {s.id: home for s in sources if (home := placed.get(s.id) or _probed_home(s, probes))}
+    placed = corrections.placed
+    homes = {
+        s.id: home for s in sources if (home := placed.get(s.id) or _probed_home(s, corrections))
+    }
     if len(homes) < len(sources):
-        namer, taken = Namer(sources), set(probes)
+        namer, taken = Namer(sources), set(corrections.probe_words)
         for group in group_sources(sources):
             if not (homeless := [source for source in group if source.id not in homes]):
                 continue
@@ -36,14 +38,15 @@ def place_sources(
     return dict(sorted(subjects.items(), key=lambda subject: -len(subject[1])))
 
 
-def _probed_home(source: Source, probes: Mapping[str, list[str]]) -> str | None:
+def _probed_home(source: Source, corrections: Corrections) -> str | None:
     """The subject of whose words a source shows most, if that is half of them."""
-    if not probes:
+    if not (probes := corrections.probe_words):
         return None
     attributes = source.interface.attributes
     texts = [source.text, *(attribute.label for attribute in attributes)]
     texts += [option.label for attribute in attributes for option in attribute.values]
     texts += [row.text(column) for row in source.rows for column in row.fields]
+    texts += corrections.answered.get(source.id, ())
     shown = _stems(" ".join(texts))
     shares = {
         subject: sum(_stems(word) in shown for word in words) / len(words)

@@ -83,7 +83,7 @@ def label_words(label: str, is_scale: bool = False) -> tuple[str, ...]:
     """The stems that say what a caption asks for."""
     words = terms(_ASIDE.sub(" ", label)) or terms(label)
     telling = [word for word in words if word not in FILLER]
-    if is_scale or len(telling) > 1 and not {"from", "to"} & {*telling}:
+    if is_scale or (len(telling) > 1 and not {"from", "to"} & {*telling}):
         telling = [word for word in telling if word not in _ENDS] or telling
     return tuple(dict.fromkeys(map(stem, telling or words[:1])))
 

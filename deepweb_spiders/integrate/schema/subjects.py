@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
 
-from deepweb_spiders.integrate.columns import is_nameless
+from deepweb_spiders.integrate.columns import spread
 from deepweb_spiders.integrate.schema.communities import (
-    P,
     Groups,
+    P,
     communities,
     membership,
     regrouped,
     without_strays,
 )
 from deepweb_spiders.integrate.schema.model import Source
-from deepweb_spiders.integrate.schema.questions import label_words, questions_of, telling_words
+from deepweb_spiders.integrate.schema.questions import questions_of, telling_words
 from deepweb_spiders.integrate.vectors import Matrix, all_cosines, presence, rarity, unit_rows
 
 _COMMONEST_WORDS = 300
@@ -60,7 +59,7 @@ def _page_terms(source: Source) -> Mapping[str, float]:
 
 
 def _record_terms(source: Source) -> Mapping[str, float]:
-    cells = (row.text(column)[:300] for row in source.rows for column in row.fields)
+    cells = (row.text(column)[:300] for row in spread(source.rows) for column in row.fields)
     return _commonest(word for cell in cells for word in telling_words(cell))
 
 

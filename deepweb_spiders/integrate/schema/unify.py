@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from deepweb_spiders.harvest.controls import is_neutral
-from deepweb_spiders.integrate.columns import is_nameless, match_columns
+from deepweb_spiders.integrate.columns import is_nameless, match_columns, spread
 from deepweb_spiders.integrate.rows import Row
 from deepweb_spiders.integrate.schema.links import Shown, link_questions
 from deepweb_spiders.integrate.schema.matching import match_questions
@@ -65,7 +65,7 @@ def unify(
 
 
 def _found_groups(sources: Sequence[Source]) -> list[_Group]:
-    rows = {source.id: source.rows for source in sources if source.rows}
+    rows = {source.id: spread(source.rows) for source in sources if source.rows}
     groups = [
         _Group([], {s: (name, Shown(name, rows[s], shared)) for s, name in shared.members.items()})
         for shared in match_columns(rows, _same_entities(sources))

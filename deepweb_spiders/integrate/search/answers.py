@@ -11,7 +11,6 @@ from deepweb_spiders.integrate.schema.model import Field, Subject
 from deepweb_spiders.integrate.search.wishes import Wish
 from deepweb_spiders.integrate.tokens import folded, plain_words
 
-
 _COLUMNS_SHOWN = 5
 
 
@@ -65,7 +64,7 @@ def _in_order(entities: list[dict[str, Any]], order: Order) -> list[dict[str, An
 def shown_columns(
     subject: Subject, wishes: Sequence[Wish], entities: Sequence[dict[str, Any]]
 ) -> list[str]:
-    """The few columns for a table: those that were asked about, and those that most sources have."""
+    """The columns for a table: those that most sources have, and those asked about."""
     filled = {name for entity in entities for name in entity["fields"]}
     names = [field.name for field in subject.fields if field.name in filled]
     asked = {wish.field.name for wish in wishes}

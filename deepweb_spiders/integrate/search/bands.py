@@ -13,7 +13,8 @@ from deepweb_spiders.page.values import parse_number
 
 End: TypeAlias = Literal["low", "high"] | None
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}\b)*(?:\s?[kKmM]\b|[千万萬亿億])?")
+_NUMBER = re.compile(r"(\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}\b)*)(\s?[kKmM]\b|[千万萬亿億])?")
+_DECIMAL_COMMA = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+,\d\d?")
 _DECADE = re.compile(r"\d{3}0\s?(?:['’]?s\b|er\b|年代)")
 _BELOW = Lexicon("under below less before unter moins menos меньше 未満 低于 小于")
 _AT_MOST = Lexicon(
@@ -44,7 +45,7 @@ def end_named(text: str) -> End:
 def read_band(label: str, end: End = None) -> Band | None:
     """`end` is what a bare number sets, as in a list captioned "Highest price"."""
     label = re.sub(r"\s\(\d[\d,]*\)$", "", label)  # a count of records
-    numbers = [n for text in _NUMBER.findall(label) if (n := parse_number(text)) is not None]
+    numbers = _numbers(label)
     if len(numbers) == 2:
         return Band(numbers[0], numbers[1]) if numbers[0] <= numbers[1] else None
     if len(numbers) != 1:
@@ -77,10 +78,24 @@ def cover(
             return chosen if chosen and _ends_in_gap(bands, reach, high) else None
         chosen.append(step)
         reach = bands[step].high
+    if bands[chosen[0]].low > low:  # 19.99 is more likely in 10-19 than in 20-29
+        before = (at for at, band in enumerate(bands) if band.high < low)
+        chosen.append(max(before, key=lambda at: (bands[at].high, bands[at].low)))
     for edge in dict.fromkeys((low, high)):
         if not any(bands[at].low < edge < bands[at].high for at in chosen) and may_hold(edge):
             chosen += _touching(bands, chosen, edge)
     return sorted(chosen)
+
+
+def _numbers(label: str) -> list[float]:
+    def value(figure: str, scale: str = "") -> float:
+        decimal = "," if _DECIMAL_COMMA.fullmatch(figure) else "."
+        return parse_number(figure + scale, decimal) or 0
+
+    found = _NUMBER.findall(label)
+    if len(found) == 2 and not found[0][1] and value(found[0][0]) < value(found[1][0]):
+        found[0] = (found[0][0], found[1][1])  # "10-20k"
+    return [value(*number) for number in found]
 
 
 def _listed(bands: Sequence[Band], low: float, high: float) -> list[int] | None:

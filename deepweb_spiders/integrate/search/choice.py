@@ -81,19 +81,18 @@ def prospect_of(holding: Holding, wishes: Sequence[Wish]) -> Prospect:
     else:
         share = prod(_share(holding, wish) for wish in wishes)
     horizon = inf if len(rows) == held else max(map(entity_key, rows), default=0)
-    return Prospect(holding, share * holding.size, set(map(entity_key, matches)), horizon)
+    size = held if has_all else holding.size
+    return Prospect(
+        holding, max(share * size, len(matches)), set(map(entity_key, matches)), horizon
+    )
 
 
 def _gain(prospect: Prospect, seen: set[int], horizon: float) -> float:
     comparable = [key for key in prospect.keys if key <= horizon]
     new = sum(key not in seen for key in comparable)
-    # Only a sample that is the whole source can show that it has nothing new.
-    doubt = (
-        0
-        if comparable and prospect.holding.is_whole and horizon == prospect.horizon == inf
-        else 0.5
-    )
-    return prospect.expected * (new + doubt) / (len(comparable) + doubt)
+    # What the samples do not reach is taken to be as new as what they do.
+    unsampled = max(prospect.expected - len(comparable), 0)
+    return new + unsampled * (new + 0.5) / (len(comparable) + 0.5)
 
 
 def _is_shown(holding: Holding, wish: Wish) -> bool:

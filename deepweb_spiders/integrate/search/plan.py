@@ -19,6 +19,7 @@ from deepweb_spiders.harvest.sweeping import axis_works
 from deepweb_spiders.harvest.views import harvest_source
 from deepweb_spiders.integrate.search.translation import MOST_SUBMISSIONS, Span, Submission
 from deepweb_spiders.integrate.search.wishes import Wish
+from deepweb_spiders.integrate.tokens import folded
 
 
 class SearchPlanner(Planner):
@@ -46,9 +47,10 @@ class SearchPlanner(Planner):
         expects_records: bool,
     ) -> Plan[None]:
         controls = self.state.controls
-        for span in [span for first in translate(controls)[:1] for span in first.spans]:
-            if _has_unknown_spelling(span.axis) and not (yield from self._works(span.axis)):
-                controls.axes.remove(span.axis)
+        axes = [span.axis for first in translate(controls)[:1] for span in first.spans]
+        for axis in filter(_has_unknown_spelling, axes):
+            if not (yield from axis_works(self.state, Query(), axis, Result("", "search", {}))):
+                controls.axes.remove(axis)
         submissions = translate(controls)
         whole = True
         for submission in submissions:
@@ -59,9 +61,6 @@ class SearchPlanner(Planner):
             for submission in submissions or [Submission()]:
                 whole &= yield from self._harvest_within(submission, words)
         self.is_complete = whole
-
-    def _works(self, axis: Axis, query: Query = Query(), whole: Result | None = None) -> Plan[bool]:
-        return axis_works(self.state, query, axis, whole or Result("", "search", {}))
 
     def _submit(self, submission: Submission) -> Plan[bool]:
         controls, box = self.state.controls, self.state.box
@@ -112,7 +111,7 @@ class SearchPlanner(Planner):
                 continue
             if span.axis.name not in harvest.informative:
                 self.vouched = ()
-                works = yield from self._works(span.axis, unranged, result)
+                works = yield from axis_works(harvest, unranged, span.axis, result)
                 harvest.informative[span.axis.name] = works
             if harvest.informative[span.axis.name]:
                 whole = True
@@ -139,6 +138,25 @@ class SearchPlanner(Planner):
         if contact is None:
             return bool(pinned.bound)
         return (yield from harvest_source(harvest, contact, ""))
+
+
+class WordPlanner(Planner):
+    """One page for each word, to see whether a source has anything on it."""
+
+    def __init__(self, interface: Interface) -> None:
+        super().__init__(interface)
+        self.found: dict[str, bool] = {}
+
+    def ask_for(self, words: Sequence[str]) -> None:
+        self._start(self._ask_for(words))
+
+    def _ask_for(self, words: Sequence[str]) -> Plan[None]:
+        for word in words:
+            result = yield from self.state.peek(Query().requiring(word), "search")
+            if result.state != "failed":
+                # Some sites answer anything with their bestsellers.
+                shown = (folded(record.text) for record in self.state.shown_by(result))
+                self.found[word] = any(folded(word) in text for text in shown)
 
 
 def _is_free(knob: Axis | Choice, query: Query) -> bool:

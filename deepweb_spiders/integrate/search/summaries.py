@@ -12,7 +12,7 @@ from zlib import crc32
 from deepweb_spiders.integrate.rows import Row
 from deepweb_spiders.integrate.tokens import plain_words
 
-SAMPLE_SIZE = 300
+SAMPLE_SIZE = 1000
 _MOST_TERMS, _MOST_BINS, _MOST_COLUMNS = 2000, 500, 100
 
 

@@ -12,11 +12,12 @@ from deepweb_spiders.errors import InputError
 from deepweb_spiders.integrate.rows import Row
 from deepweb_spiders.integrate.schema.model import KEYWORDS, Field
 from deepweb_spiders.integrate.tokens import folded, plain_words
-from deepweb_spiders.page.values import parse_number, parse_price
+from deepweb_spiders.page.values import parse_price
 
 YEAR = 10_000  # a date is a number like 20200403
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d{0,18}\.?\d{1,18}")
+_ONE_AMOUNT = re.compile(r"\D{0,4}\d[\d.,]{0,20}\D{0,4}")
 _LIST_MARK = re.compile(r"[,;/|、，]")
 
 
@@ -145,13 +146,13 @@ def _extent(field: Field, typed: str) -> tuple[float, float]:
     # Typed by a user, a point is always the decimal point.
     number = float(typed) if _PLAIN_NUMBER.fullmatch(typed) else _written_number(typed)
     if number is None:
-        raise InputError(f"{field.name} needs a number, not {typed!r}")
+        raise InputError(f"{field.name} needs a number or a range like 10..30, not {typed!r}")
     return number, number
 
 
 def _written_number(typed: str) -> float | None:
-    price = parse_price(typed)
-    return float(price["amount"]) if price else parse_number(typed)
+    price = parse_price(typed) if _ONE_AMOUNT.fullmatch(typed) else None
+    return float(price["amount"]) if price else None
 
 
 def _spaced(text: str) -> str:
