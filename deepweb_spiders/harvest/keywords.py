@@ -163,6 +163,13 @@ class _Keywords:
             harvest.proved.add(probe)
         return probe not in harvest.proved
 
+    @property
+    def _is_swept(self) -> bool:
+        """Whether one query, with no cap in its way, returned nearly all that is held."""
+        held = self.ledger.known
+        is_long = self.limits.largest > 3 * self.limits.page_size
+        return is_long and not self.limits.cap and self.limits.largest >= _NEARLY_ALL * held
+
     def _has_given_enough(self, pick: Pick, result: Result) -> bool:
         """Drop a query whose pages pay less than a fresh one would."""
         if pick.aim in ("sample", "scout"):
@@ -172,6 +179,8 @@ class _Keywords:
         known_before = self.ledger.known - result.new
         # Under a fixed ranking, the records held may all come first.
         few_held = known_before < 25 * self.limits.page_size and result.hits <= known_before
+        if self._is_swept and 0 < (result.total or 0) <= self.limits.largest:
+            return result.dry_pages > 0
         if pick.aim == "widest" or few_held or (result.total or 0) > 1.2 * self.ledger.known:
             return False
         # A long query never repeats itself, so it is worth more than its pages seem to pay.
@@ -181,17 +190,17 @@ class _Keywords:
     def _has_run_dry(self, pick: Pick) -> bool:
         # A union that excludes what is exhausted searches nearly all that is left.
         sweeping = len(pick.terms) > 1 and bool(pick.excluded)
-        wanted = (
-            _LEAST_STRETCH / 2 if sweeping else max(_LEAST_STRETCH, _STRETCH_SHARE * self.spent)
-        )
-        is_swept = self.limits.largest >= _NEARLY_ALL * self.ledger.known
+        is_swept = self._is_swept
+        least = _LEAST_STRETCH / 2 if sweeping or is_swept else _LEAST_STRETCH
+        wanted = least if sweeping else max(least, _STRETCH_SHARE * self.spent)
         hits_per_new = _HITS_AFTER_NEARLY_ALL if is_swept else _HITS_PER_NEW
+        most_hits = self.ledger.known * (0.5 if is_swept else 2)
         requests = hits = new = 0
         for past in reversed(self.stretch):
             requests, hits, new = requests + past.requests, hits + past.hits, new + past.new
             if new > self.ledger.known * _NEGLIGIBLE:
                 return False
-            seen_enough = hits >= min(hits_per_new * (new + 1), 2 * self.ledger.known)
+            seen_enough = hits >= min(hits_per_new * (new + 1), most_hits)
             if requests >= wanted and (pick.excluded or seen_enough or requests >= 8 * wanted):
                 return True
         return False

@@ -9,6 +9,7 @@ from deepweb_spiders.harvest.auditing import audit
 from deepweb_spiders.harvest.controls import Choice
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.keywords import harvest_by_terms
+from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.probing import Contact, find_match_all
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import drain, split
@@ -16,6 +17,7 @@ from deepweb_spiders.harvest.state import Harvest
 
 _SPOT_CHECKS = 5
 _MOST_REPEATS = 2
+_PAGES_BETWEEN_CHECKS = 20
 
 
 def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[bool]:
@@ -89,6 +91,8 @@ def _list_all(harvest: Harvest, everything: Query) -> Plan[bool]:
     limits, filters = harvest.limits, harvest.controls.filters
     result = yield from harvest.peek(everything, "harvest")
     harvest.evidence.announce(result.total if result.hits else None)
+    if harvest.target and result.hits:
+        yield from _read_while_estimating(harvest, everything, result)
     if result.hits or result.state == "refused":
         whole = yield from drain(harvest, everything, filters)
     else:
@@ -110,3 +114,17 @@ def _list_all(harvest: Harvest, everything: Query) -> Plan[bool]:
         whole = yield from split(harvest, everything, result, filters)
     tally = yield from audit(harvest, everything, f"parts {result.key}", _SPOT_CHECKS, enough=1)
     return whole and not tally.new
+
+
+def _read_while_estimating(harvest: Harvest, everything: Query, result: Result) -> Plan[None]:
+    """Random queries prove the list's total, or else take its place, so that a target can be met.
+
+    A list without a bookmark would begin again after each of them, so it gets only the first few.
+    """
+    limits = harvest.limits
+    while not result.ended and not limits.overflows(result):
+        yield from audit(harvest, everything, f"size {result.key} {result.pages}", _SPOT_CHECKS)
+        if not result.bookmark or (result.total and limits.totals_proved):
+            return
+        pause = result.pages * 1.25 + _PAGES_BETWEEN_CHECKS
+        yield from harvest.ask(everything, "harvest", lambda r: r.pages >= pause)  # noqa: B023

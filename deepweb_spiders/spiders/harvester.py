@@ -42,10 +42,9 @@ class Harvester(FormFinder):
     ) -> None:
         super().__init__(*args, **kwargs)
         target = number_argument("target_coverage", target_coverage, least=0.01, most=1)
-        self._stages = Stages(
-            self, target if target < 1 else None, flag_argument("new_only", new_only)
-        )
         self._reads_details = flag_argument("details", details)
+        only_new = flag_argument("new_only", new_only)
+        self._stages = Stages(self, target if target < 1 else None, only_new, self._reads_details)
 
     async def open_job(self, job: Job) -> None:
         await super().open_job(job)
@@ -97,7 +96,9 @@ class Harvester(FormFinder):
 
     async def drained(self, job: Job) -> Visit | None:
         visit = await super().drained(job)
-        if visit is None and job.state.at_stage("probed", "harvesting", "rechecking"):
+        survey: Survey = job.state
+        unfinished = survey.at_stage("probed", "harvesting", "rechecking")
+        if visit is None and (unfinished or survey.awaiting_details):
             task = Task(job.site, "harvest", job.seeds[0], digest(job.now().isoformat()))
             return Visit(task, follow=[query_task(task, "harvest", None, _HARVEST_PRIORITY)])
         return visit
@@ -129,7 +130,7 @@ class Harvester(FormFinder):
         return f"{share:.0%} of about {estimate.size:,}"
 
     def _take_harvest(self, job: Job, survey: Survey, visit: Visit) -> None:
-        source, now, new = visit.context, job.now(), survey.take_unstored()
+        source, now, new = visit.context, job.now(), survey.take_awaiting_details()
         visit.writes += survey.take_writes()
         if isinstance(source, Source) and (step := source.planner.step):
             found = source.take(visit, step)

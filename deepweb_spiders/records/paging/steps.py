@@ -12,6 +12,7 @@ from deepweb_spiders.page.urls import without_session
 Step: TypeAlias = Literal["same", "forward", "back", "paged", "other"]
 
 PAGE_NUMBER = re.compile(
+    r"(?!(?:.*[\W_])?(?:per|on|par|por|pro|by)[\W_]p)"  # per_page is a size
     r"(?:.*[\W_])?(?:(?:cur(?:r|rent)?|to|go|goto|jump)?_?(?:page|pg)_?(?:n[or]?|num|number|index|id[x])?"
     r"|paged|p|pn|seite|pagina|strona)\]?",
     re.I,

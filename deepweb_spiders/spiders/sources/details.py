@@ -24,7 +24,11 @@ def detail_tasks(job: Job, found: Iterable[tuple[Source, Record]]) -> Iterator[T
         if record.url and in_scope(record.url, job.site) and not link_refusal(record.url):
             url = without_session(record.url)
             data = {"source": source.id, "record": {**asdict(record), "url": url}}
-            yield Task(job.site, "detail", url, f"detail {record.identity}", data, _PRIORITY)
+            yield Task(job.site, "detail", url, detail_key(record.identity), data, _PRIORITY)
+
+
+def detail_key(identity: str) -> str:
+    return f"detail {identity}"
 
 
 def take_detail(job: Job, visit: Visit) -> None:

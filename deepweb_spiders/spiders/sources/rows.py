@@ -30,6 +30,10 @@ class RecordRows:
     def identity(self, document: Document) -> str:
         return str(document["_id"]).removeprefix(f"{self._site}/")
 
+    def record(self, document: Document) -> Record:
+        parts = (document[name] for name in ("url", "text", "fields", "values", "title"))
+        return Record(*parts, self.identity(document))
+
     def note_earlier(self, document: Document) -> None:
         """Take note of a row that an earlier pass stored."""
         self.has_earlier = True

@@ -11,6 +11,7 @@ from deepweb_spiders.harvest.listings import AS_RICH, richness
 from deepweb_spiders.harvest.query import Bound
 from deepweb_spiders.harvest.updating import Stored
 from deepweb_spiders.spiders.base import JobSpider
+from deepweb_spiders.spiders.sources.details import detail_key
 from deepweb_spiders.spiders.sources.source import Source
 from deepweb_spiders.spiders.sources.survey import Survey
 from deepweb_spiders.store.base import Where
@@ -22,8 +23,11 @@ _CONTROL_RECORDS = 4
 
 
 class Stages:
-    def __init__(self, spider: JobSpider, target: float | None, new_only: bool) -> None:
+    def __init__(
+        self, spider: JobSpider, target: float | None, new_only: bool, reads_details: bool
+    ) -> None:
         self._spider, self._target, self._new_only = spider, target, new_only
+        self._reads_details = reads_details
 
     async def restore(self, job: Job) -> None:
         """Rebuild the planners of an unfinished pass, and note what earlier passes stored."""
@@ -59,7 +63,10 @@ class Stages:
             if row["last_seen"] < job.started_at or self._new_only:
                 survey.rows.note_earlier(row)
             if row["last_seen"] >= job.started_at and source_of_row and source_of_row.was_chosen:
-                source_of_row.planner.ledger.hold(survey.rows.identity(row))
+                source_of_row.planner.ledger.hold(identity := survey.rows.identity(row))
+                # A crash can come between the storing of a row and the queueing of its page.
+                if self._reads_details and row["url"] and job.is_new(detail_key(identity)):
+                    survey.awaiting_details.append((source_of_row, survey.rows.record(row)))
 
     async def _consider(self, job: Job, survey: Survey, source: Source) -> None:
         reason = await self._reason_to_pass_over(job, survey, source)
@@ -71,7 +78,7 @@ class Stages:
             volatile = source.pages().reader.volatile_columns
             survey.writes += survey.rows.first_sightings(source.id, records, volatile, job.now())
             survey.writes += survey.rows.fuller_sightings(source.id, (), records, job.now())
-            survey.unstored += [(source, record) for record in records]
+            survey.awaiting_details += [(source, record) for record in records]
             await self._start(job, survey, source)
         survey.writes.append(source.progress_write(passed_over=reason))
 

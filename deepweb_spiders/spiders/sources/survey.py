@@ -43,7 +43,7 @@ class Survey:
         self.detail_readers: dict[str, DetailReader] = {}
         # Made while moving between stages, and committed with the next visit.
         self.writes: list[Write] = []
-        self.unstored: list[tuple[Source, Record]] = []
+        self.awaiting_details: list[tuple[Source, Record]] = []
         self._spider, self._job = spider, job
         self._recorded: set[str] = set()
         self._crawled: set[str] = set()
@@ -127,8 +127,8 @@ class Survey:
         writes, self.writes = self.writes, []
         return writes
 
-    def take_unstored(self) -> list[tuple[Source, Record]]:
-        records, self.unstored = self.unstored, []
+    def take_awaiting_details(self) -> list[tuple[Source, Record]]:
+        records, self.awaiting_details = self.awaiting_details, []
         return records
 
     def _begin(self, source: Source, text: str) -> None:
