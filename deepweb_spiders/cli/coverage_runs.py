@@ -77,6 +77,11 @@ def measure(
         quiet=True,
     )
     report = coverage_report(sampler)
+    report["sample"]["stopped"] = [
+        {"site": job.site, "reason": job.run.reason}
+        for job in outcome.jobs
+        if job.run.state is not State.FINISHED
+    ]
     with open_store(store_address) as store:
         report["databases"] = harvested_databases(store, list(sampler.web.sites.values()))
         saved = save_report(store, report)

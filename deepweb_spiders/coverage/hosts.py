@@ -35,6 +35,7 @@ def draw_hosts(
 
     All hosts are numbered in a row, so a range costs the same whatever its size.
     """
+    listed = list(dict.fromkeys(listed))
     starts = list(accumulate((block.num_addresses for block in blocks), initial=len(listed)))
     origin = {80: "http://{}/", 443: "https://{}/"}.get(port, f"http://{{}}:{port}/")
 

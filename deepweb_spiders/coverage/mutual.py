@@ -13,6 +13,7 @@ from deepweb_spiders.coverage.unseen import DRAWS, Floats, Flows, Unseen
 _RETURNED = 0.9
 _LEAST_DRAWN = 15
 _ROUNDS = 12
+_CLUSTERING_ERROR = 0.15  # missing pages are drawn beside each other, not independently
 
 
 def is_mutual(links: DrawnLinks) -> bool:
@@ -48,6 +49,7 @@ def unseen_by_degree(
         + weights**2 @ (of_missing / chance - 1) ** 2
         + (1 - of_held.mean()) / held_sighted
         + (1 - chance) / missing_sighted
+        + (1 - chance) * _CLUSTERING_ERROR**2
     )
     draws = pages * np.exp(rng.normal(0, np.sqrt(variance), DRAWS))
     linked = max(0, linked_pages - held[1:].sum()) / max(held[0], 1e-9)

@@ -11,7 +11,7 @@ from deepweb_spiders.coverage.draws import DrawnLinks, Draws
 from deepweb_spiders.coverage.mutual import is_mutual, unseen_by_degree
 from deepweb_spiders.coverage.sampled import SampledWeb
 from deepweb_spiders.coverage.shares import Share
-from deepweb_spiders.coverage.unseen import DRAWS, MOST_SIGHTINGS, Floats, unseen_pages
+from deepweb_spiders.coverage.unseen import DRAWS, MOST_SIGHTINGS, Floats, Flow, unseen_pages
 
 # Real links are not independent, as the model takes them to be. On the scale of log odds.
 _MODEL_ERROR = 0.08
@@ -77,6 +77,8 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
     all_missing *= np.exp(rng.normal(0, _MODEL_ERROR * np.sqrt(1 - rate), DRAWS))
     all_held = (held[1:].sum() + held[0] * unseen.held) * held_live / held_rate
     low, middle, high = np.quantile(all_held / (all_held + all_missing + 1e-9), [0.025, 0.5, 0.975])
+    deeper = all_missing * _depth_doubt(flows[1], len(held_pages)) ** (1 - rate)
+    low = min(low, np.quantile(all_held / (all_held + deeper + 1e-9), 0.025))
     return Quantity(
         Share(middle, low, high),
         float(np.median(all_held + all_missing)),
@@ -84,6 +86,15 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
         float(np.median(all_missing)) / pooled,
         False,
     )
+
+
+def _depth_doubt(to_missing: Flow, held_pages: int) -> float:
+    """How many times more pages may be missing than the sample suggests.
+
+    Where missing pages lead to each other far more than held ones lead to them, they lie in
+    chains, and the sample may not have reached the ends.
+    """
+    return max(1, to_missing.from_each_missing * held_pages / to_missing.from_held / 2)
 
 
 def _live_draws(web: SampledWeb, drawn: Sequence[str], rng: np.random.Generator) -> Floats:

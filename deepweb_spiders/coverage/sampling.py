@@ -130,7 +130,8 @@ class Sampler:
             drawn = len(draws.held) + len(draws.missing)
             if drawn >= max(_FIRST_ROUND, 1.5 * estimated_at):
                 quantity, estimated_at = estimate_quantity(web, draws, self.held_pages), drawn
-                if quantity.is_exact:
+                # A held page that no link leads to may still lead to more.
+                if quantity.is_exact and not any(self._untried(order)):
                     return
                 held_share = len(self.held_pages) / (
                     len(self.held_pages) + quantity.missing_addresses + 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 RANKINGS = {
@@ -84,8 +84,15 @@ def description(report: Mapping[str, Any]) -> str:
     return (
         f"Pages in {crawl['name']}: {crawl['pages']:,} on the sampled sites{elsewhere}. "
         f"Pages sampled: {sample['pages']:,} live and {sample['dead']:,} dead."
-        f"{hosts if sample['hosts_drawn'] else ''}"
+        f"{hosts if sample['hosts_drawn'] else ''}{_stops(sample['stopped'])}"
     )
+
+
+def _stops(stopped: Sequence[Mapping[str, str]]) -> str:
+    if not stopped:
+        return ""
+    others = f" and {len(stopped) - 1:,} more" if len(stopped) > 1 else ""
+    return f" Sampling ended early on {stopped[0]['site']}{others}: {stopped[0]['reason']}."
 
 
 def _ranked(measures: Mapping[str, Any], prefix: str) -> list[Figure]:

@@ -104,9 +104,13 @@ class _Model:
         share = (held[1:].sum() + 0.5) / (held[1:].sum() + missing[1:].sum() + 1)
         level = np.log(-np.log1p(-share))
         centred = x - np.log(4)
+        # A priori, most pages have somewhat fewer links to them than a page has links.
+        links_each = sum(flow.from_held for flow in flows) / (held.sum() + 1)
+        from_typical = x - np.log(max(1, 0.7 * links_each))
+        shape = np.minimum(1.6 * from_typical, -1.8 * from_typical)
         self.mean = np.concatenate(
             [
-                np.log(pages * np.gradient(degrees) / degrees) - 1 - np.maximum(centred, 0),
+                np.log(pages * np.gradient(degrees) / degrees) + shape,
                 level + account.slope * centred,
                 [np.log(held[0] + 1) - (1 if has_unlinked else 30)],
             ]
@@ -114,7 +118,7 @@ class _Model:
         wobble = np.exp(-0.5 * (x[:, None] - x) ** 2)
         line = np.outer(centred, centred)
         covariance = np.zeros((2 * size + 1, 2 * size + 1))
-        covariance[:size, :size] = 9 + 0.5 * line + 2 * wobble + 0.1 * np.eye(size)
+        covariance[:size, :size] = 9 + 0.5 * line + 1.5 * wobble + 0.15 * np.eye(size)
         covariance[size:-1, size:-1] = (
             (2 + account.slope) ** 2 + account.slope_spread**2 * line + account.wobble**2 * wobble
         )

@@ -29,7 +29,8 @@ def listed_addresses(path: Path, encoding: str | None = None) -> Iterator[str]:
     lines = [
         (number, kept)
         for number, line in numbered
-        if (kept := line if _WHOLE.fullmatch(line) else bare_line(line))
+        if (kept := line if line.isascii() and _WHOLE.fullmatch(line) else bare_line(line))
+        and kept not in ("[", "]")
     ]
     table = _Table.of(lines[:_FIRST_LINES])
     has_begun = False
@@ -61,7 +62,7 @@ class _Table:
 
     @classmethod
     def of(cls, lines: Lines) -> _Table:
-        rows = [line for _, line in lines if "://" in line]
+        rows = [line for _, line in lines if "://" in line and line[0] != "{"]
         for delimiter in "\t;,|":
             for _, line in lines:
                 if "://" in line:

@@ -9,7 +9,7 @@ from pathlib import Path
 from deepweb_spiders.coverage.addresses import address_key, site_of_key
 from deepweb_spiders.coverage.holdings import Holdings
 from deepweb_spiders.coverage.reading import embedded_resources
-from deepweb_spiders.errors import LimitError
+from deepweb_spiders.errors import InputError, LimitError
 from deepweb_spiders.files.address_lists import listed_addresses
 from deepweb_spiders.files.pages import is_warc, warc_records
 from deepweb_spiders.limits import MAX_PAGE_BYTES
@@ -33,13 +33,14 @@ def read_crawl(
 
 
 def _add_archive(holdings: Holdings, path: Path, domains: set[str]) -> None:
+    has_copies = False
     with warc_records(path) as records:
         for record in records:
             url = record.rec_headers.get_header("WARC-Target-URI") or ""
             is_copy = record.rec_type in ("response", "revisit", "resource")
             if not (is_copy and url.lower().startswith(("http://", "https://"))):
                 continue
-            http = record.http_headers
+            has_copies, http = True, record.http_headers
             if http and not http.get_statuscode().startswith(("2", "304")):
                 continue
             content_type = (http or record.rec_headers).get_header("Content-Type") or "text/html"
@@ -52,3 +53,5 @@ def _add_archive(holdings: Holdings, path: Path, domains: set[str]) -> None:
                 with suppress(LimitError):
                     page = Page.from_bytes(url, body, content_type)
                     holdings.embedded[key] = embedded_resources(page)
+    if not has_copies:
+        raise InputError(f"{path} holds no copy of a web address")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import math
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -47,7 +48,7 @@ class CoverageSampler(JobSpider):
         self._jobs: dict[str, Job] = {}
         self._busy = set(self.sites)  # sites that have yet to finish their part of the batch
         self._wanted: dict[str, list[str]] = {}
-        self._is_done = False
+        self._is_done, self._looked_at = False, 0.0
         self._moved_on = asyncio.Event()
 
     @property
@@ -101,6 +102,10 @@ class CoverageSampler(JobSpider):
         return f"{len(self.web.asked):,} of {self.sampler.size:,} pages sampled"
 
     def _close_ended_sites(self) -> None:
+        # Every waiting site asks, and there may be thousands.
+        if time.monotonic() < self._looked_at + _LOOK_AGAIN_SECONDS:
+            return
+        self._looked_at = time.monotonic()
         for site in list(self._busy):
             job = self._jobs.get(site)
             if job and job.runner.ending:

@@ -3,13 +3,18 @@
 import random
 import re
 from collections import Counter
+from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import accumulate
+from pathlib import Path
+
+from warcio import StatusAndHeaders, WARCWriter
 
 from deepweb_spiders.coverage.holdings import Holdings
 from deepweb_spiders.coverage.sampled import SampledPage
 from deepweb_spiders.coverage.sampling import Design, Sampler
-from deepweb_spiders.demo.server import Response
+from deepweb_spiders.demo.server import Response, serve
 
 
 @dataclass
@@ -197,3 +202,24 @@ def sampled(answer, seeds, held, **design):
         for url in batch:
             sampler.web.add(url, answer(url))
     return sampler
+
+
+@contextmanager
+def served_web(shape, size, seed):
+    web = generated_web(shape, size, seed)
+    with serve(web) as server:
+        web.origins = [server.url]
+        yield web, server
+
+
+def write_warc(name, copies):
+    """Each copy is an address, a status, a content type and a body."""
+    with open(name, "wb") as file:
+        writer = WARCWriter(file, gzip=name.endswith(".gz"))
+        for url, status, content_type, body in copies:
+            headers = StatusAndHeaders(f"{status} -", [("Content-Type", content_type)], "HTTP/1.1")
+            payload = BytesIO(body.encode())
+            writer.write_record(
+                writer.create_warc_record(url, "response", payload, len(body), http_headers=headers)
+            )
+    return Path(name)
