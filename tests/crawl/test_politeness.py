@@ -4,7 +4,7 @@ import pytest
 
 from deepweb_spiders.demo.server import Response, serve
 from deepweb_spiders.errors import DeepwebError
-from tests.support.fleet import least_gap
+from tests.support.fleet import gaps
 from tests.support.walker import pages, paths, redirect, tree
 
 
@@ -19,7 +19,7 @@ def test_robots_txt_is_obeyed_through_redirects_with_its_delay(crawl, rows):
     with serve(pages(site | {"/b": Response(), "/c": Response()})) as server:
         crawl(server.url)
     assert sorted(paths(server)) == ["/", "/a", "/b", "/c", "/robots.txt"]
-    assert least_gap([server]) >= 0.05
+    assert gaps([server])[0] >= 0.05
     assert all("robots.txt forbids it" in row["reason"] for row in rows("failures"))
     assert server.log[0].headers["user-agent"].startswith("deepweb-spiders")
 
@@ -41,7 +41,7 @@ def test_the_delay_holds_within_a_run_and_across_a_resumption(crawl):
     with serve(tree(4)) as server:
         crawl(server.url, delay=0.1, max_requests=3)
         crawl(server.url, delay=0.1)
-    assert least_gap([server]) >= 0.1
+    assert gaps([server])[0] >= 0.1
 
 
 @pytest.mark.parametrize(
