@@ -23,7 +23,8 @@ from deepweb_spiders.web.table import Table, TablePage
 
 _MOST_SOURCES = 500
 _NOT_ROWS = frozenset(
-    "columns wrappers classes scripts script_pages relations coverage samples subjects".split()
+    "columns wrappers classes scripts script_pages relations coverage samples subjects summaries "
+    "corrections".split()
 )
 router = APIRouter()
 
