@@ -48,10 +48,37 @@
     return root;
   };
 
+  // A page may fetch every hit again for each query, so the cache is asked for many at once.
+  const nativeFetch = window.fetch.bind(window);
+  const wanted = [];
+  let isAsking = false;
+  const askCache = async () => {
+    isAsking = true;
+    while (wanted.length) {
+      const batch = wanted.splice(0);
+      const kept = await window.__deepwebCache(batch.map(([url]) => url)).catch(() => []);
+      batch.forEach(([, give], index) => give(kept[index]));
+    }
+    isAsking = false;
+  };
+  const fetchOrRecall = async (target, options) => {
+    const isPlain = typeof target === "string" && !options && URL.canParse(target, document.baseURI);
+    const url = isPlain && new URL(target, document.baseURI).href;
+    if (!url || !url.startsWith(`${location.origin}/`)) return nativeFetch(target, options);
+    const kept = await new Promise((give) => {
+      wanted.push([url, give]);
+      if (!isAsking) askCache();
+    });
+    if (!kept) return nativeFetch(url);
+    const [headers, text] = [kept[0], atob(kept[1])];
+    const body = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    return Object.defineProperty(new Response(body, { headers }), "url", { value: url });
+  };
+
   // On a busy machine a request may take a while to reach us, so the page says that it waits.
-  const [nativeFetch, nativeSend] = [window.fetch.bind(window), XMLHttpRequest.prototype.send];
+  const nativeSend = XMLHttpRequest.prototype.send;
   window.fetch = (...given) => {
-    const answer = nativeFetch(...given);
+    const answer = fetchOrRecall(...given);
     const done = () => awaited.delete(answer);
     awaited.add(answer);
     answer.then(done, done);

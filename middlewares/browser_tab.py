@@ -137,6 +137,7 @@ class ChromiumTab(Tab):
         context = await self._browser.new_context(self.job)
         self._traffic = Traffic(self.job, self._session, context)
         await context.route_web_socket("**", lambda socket: socket.close())
+        await context.expose_function("__deepwebCache", self._traffic.from_cache)
         await context.add_init_script(path=_PAGE_SCRIPT)
         await context.route("**", self._traffic.handle)
         self._page = await context.new_page()

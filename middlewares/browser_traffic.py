@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import re
+from base64 import b64encode
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,6 +27,8 @@ from middlewares.browser_cookies import SharedCookies
 
 CACHE_BYTES = 64 * 1024 * 1024  # for each site
 MAX_ANSWERS = 200  # JSON answers kept from one view to the next
+# The time in milliseconds, which scripts add only to get past caches.
+_CLOCK_PARAMETER = re.compile(r"(?<=[?&])(?:_|_?ts?|v|cb|nocache)=[12]\d{12}$")
 _TURNED_DOWN = (419, 429, 440)  # an expired token or session, or too many requests
 _GATES_OWN_HEADERS = (
     "cookie",
@@ -52,6 +56,10 @@ class Reply(NamedTuple):
             for name, values in response.headers.items()
         }
         return cls(response.url, response.status, headers, response.body)
+
+    @property
+    def true_headers(self) -> dict[str, str]:
+        return {name: text for name, text in self.headers.items() if name not in _UNTRUE_HEADERS}
 
     @property
     def is_personal(self) -> bool:
@@ -134,6 +142,19 @@ class Traffic:
         finally:
             del errand.under_way[task]
 
+    async def from_cache(self, urls: list[str]) -> list[list[object] | None]:
+        """Headers and bodies for a page's plain `fetch` calls, at a fraction of a route's cost."""
+        await self._is_awake.wait()
+        found: list[list[object] | None] = []
+        for url in map(str, urls):
+            reply = self._kept(url, is_code=False)
+            if reply and reply.status == 200 and reply.url == url:
+                self._note(self._errand, HttpRequest(url), reply, is_code=False)
+                found.append([reply.true_headers, b64encode(reply.body).decode()])
+            else:
+                found.append(None)
+        return found
+
     async def _share_cookies(self) -> None:
         if (jar := self._job.sessions.get(self._session)) is not None:
             await self._cookies.to_browser(jar.jar)
@@ -157,10 +178,7 @@ class Traffic:
             errand.error = errand.error or error
         if reply is None:
             return await route.abort("aborted")
-        headers = {
-            name: text for name, text in reply.headers.items() if name not in _UNTRUE_HEADERS
-        }
-        return await route.fulfill(status=reply.status, headers=headers, body=reply.body)
+        return await route.fulfill(status=reply.status, headers=reply.true_headers, body=reply.body)
 
     async def _page(self, asked: Request, errand: Errand) -> Reply:
         self._asked, self._asked_now = set(), set()
@@ -183,33 +201,39 @@ class Traffic:
         if not is_code and asked.resource_type not in ("document", "xhr", "fetch"):
             return None
         request = self._checked(asked, errand)
-        key = (request.url,) if is_code else (request.url, self._session, self._posts)
-        # A page that asks again for what it has had, as "more" may, expects something new.
         may_keep = request.method == "GET" and "range" not in asked.headers
-        reply = (
-            self._cache.get(key)
-            if may_keep and (is_code or request.url not in self._asked)
-            else None
-        )
-        self._asked_now.add(request.url)
+        reply = self._kept(request.url, is_code) if may_keep else None
         if reply is None:
+            key = self._key(request.url, is_code)
             reply = await self.fetch(request)
             if may_keep and reply.status in (200, 404) and (is_code or not reply.is_personal):
                 self._cache.put(key, reply, len(reply.body) + 1000)
+        self._note(errand, request, reply, is_code)
+        return reply
+
+    def _key(self, url: str, is_code: bool) -> tuple[object, ...]:
+        address = _CLOCK_PARAMETER.sub("", url)
+        return (address,) if is_code else (address, self._session, self._posts)
+
+    def _kept(self, url: str, is_code: bool) -> Reply | None:
+        # A page that asks again for what it has had, as "more" may, expects something new.
+        if not is_code and _CLOCK_PARAMETER.sub("", url) in self._asked:
+            return None
+        return self._cache.get(self._key(url, is_code))
+
+    def _note(self, errand: Errand, request: HttpRequest, reply: Reply, is_code: bool) -> None:
+        self._asked_now.add(_CLOCK_PARAMETER.sub("", request.url))
         errand.requests += 1
-        if not is_code:
-            errand.asked.append(request)
         errand.paths.add(request.url.partition("?")[0])
-        if not is_code and (reply.status >= 500 or reply.status in _TURNED_DOWN):
-            errand.lost = FetchFailed(
-                f"a request of its scripts got HTTP {reply.status}", reply.url
-            )
-        is_json = (
-            not is_code and reply.status == 200 and reply.body[:50].lstrip()[:1] in (b"{", b"[")
-        )
+        if is_code:
+            return
+        errand.asked.append(request)
+        if reply.status >= 500 or reply.status in _TURNED_DOWN:
+            cause = f"a request of its scripts got HTTP {reply.status}"
+            errand.lost = FetchFailed(cause, reply.url)
+        is_json = reply.status == 200 and reply.body[:50].lstrip()[:1] in (b"{", b"[")
         if is_json and len(errand.answers) < MAX_ANSWERS:
             errand.answers.append(JsonAnswer(request, reply.body))
-        return reply
 
     def _checked(self, asked: Request, errand: Errand) -> HttpRequest:
         headers = tuple(h for h in asked.headers.items() if not h[0].startswith(_GATES_OWN_HEADERS))

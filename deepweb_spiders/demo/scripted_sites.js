@@ -65,6 +65,18 @@ const sites = {
     }
   },
 
+  typed() {
+    const worker = new Worker("/worker.js");
+    worker.onmessage = ({ data }) => {
+      $("#results").replaceChildren();
+      data.forEach(addRow);
+    };
+    $("input").onkeyup = ({ key, target }) => {
+      if (key === "Enter") $("#results a")?.click();
+      else if (target.value) worker.postMessage(target.value);
+    };
+  },
+
   more() {
     $("#more")?.addEventListener("click", async () => {
       const from = $("#results").children.length;

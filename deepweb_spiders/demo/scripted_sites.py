@@ -17,6 +17,10 @@ _BIRDS = "finch heron kite lark owl plover robin swift tern wren".split()
 _HOMES = "coasts forests gardens marshes meadows mountains".split()
 _INTRODUCTION = "<h1>Birds</h1><p>Look up any finch, heron or owl of our coasts and forests.</p>"
 _FORM = '<form action="/search"><input name="q" aria-label="Search"><button>Search</button></form>'
+_WORKER = """const loading = fetch("/birds.json").then((answer) => answer.json());
+onmessage = async ({ data }) => postMessage(
+  (await loading).birds.filter((bird) => `${bird.name} ${bird.about}`.includes(data)).slice(0, 5));
+"""
 _BODIES = {
     # The page is empty until its script draws a box with no form. JSON by page, and a button.
     "app": '<div id="root"></div>',
@@ -24,6 +28,8 @@ _BODIES = {
     "feed": f'{_INTRODUCTION}{_FORM}<ul id="results"></ul>',
     # The result page searches an index, adds hits one by one, and fetches each for its snippet.
     "index": f'{_INTRODUCTION}{_FORM}<ul id="results"></ul>',
+    # A web worker searches a JSON list as one types, and Enter opens the best hit.
+    "typed": f'{_INTRODUCTION}<input type="search" aria-label="Search"><ul id="results"></ul>',
     # The server sends the first results, and a button fetches more of them as HTML.
     "more": f"{_INTRODUCTION}{_FORM}",
 }
@@ -63,6 +69,10 @@ class ScriptedSite:
             return self._feed(json.loads(request.body))
         if path == "/index.json":
             return _json({item["id"]: [item["name"], _words(item)] for item in self.items})
+        if path == "/worker.js":
+            return Response(_WORKER, headers={"Content-Type": "text/javascript"})
+        if path == "/birds.json":
+            return _json({"birds": self.items})
         if path == "/rows":
             return Response(_rows(self._hits(asked["q"])[int(asked["from"]) :]))
         for item in self.items:

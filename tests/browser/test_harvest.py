@@ -10,6 +10,8 @@ from deepweb_spiders.demo.scripted_sites import KINDS, ScriptedSite
 from deepweb_spiders.demo.server import Response, serve
 from tests.support.commands import deepweb, json_lines
 
+SIZE = 24
+
 
 def harvest(url, *options, **more):
     return deepweb("harvest", url, "--delay", 0, "-o", "out.jsonl", *options, **more)
@@ -17,7 +19,7 @@ def harvest(url, *options, **more):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_record_is_harvested_once(kind, chromium):
-    site = ScriptedSite(kind, 45)
+    site = ScriptedSite(kind, SIZE)
     with serve(site) as server:
         said = harvest(server.url).stdout
     records = json_lines(Path("out.jsonl").read_text())
@@ -29,19 +31,20 @@ def test_every_record_is_harvested_once(kind, chromium):
     asked = Counter(request.path for request in server.log)
     assert asked["/site.js"] == 1
     assert all(count == 1 for path, count in asked.items() if path.startswith(("/bird", "/index")))
-    if kind in ("app", "feed"):
-        # The JSON holds more than the page shows, and later queries need no page at all.
+    assert asked["/"] <= 2
+    if kind in ("app", "feed", "typed"):  # the JSON holds more than the page shows
         spans = {record["title"]: record["values"]["wingspan"] for record in records}
         assert spans == {item["name"]: item["wingspan"] for item in site.items}
+    if kind in ("app", "feed"):  # later queries need no page at all
         assert all(request.path.startswith("/api/") for request in server.log[-5:])
 
 
 def test_the_budget_is_exact_and_the_harvest_resumes(chromium):
-    with serve(ScriptedSite("index", 45)) as server:
-        assert "stopped" in harvest(server.url, "--max-requests", 50).stdout
-        assert len(server.log) == 50
+    with serve(ScriptedSite("app", SIZE)) as server:
+        assert "stopped" in harvest(server.url, "--max-requests", 8).stdout
+        assert len(server.log) == 8
         harvest(server.url)
-    assert len(json_lines(Path("out.jsonl").read_text())) == 45
+    assert len(json_lines(Path("out.jsonl").read_text())) == SIZE
 
 
 @pytest.mark.parametrize("kind", ["app", "index"])

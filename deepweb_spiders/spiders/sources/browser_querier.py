@@ -15,6 +15,7 @@ from deepweb_spiders.forms.read import read_form
 from deepweb_spiders.page.links import links
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.request import HttpRequest
+from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.page.urls import canonical
 from deepweb_spiders.spiders.base import JobSpider
 from deepweb_spiders.spiders.querying import Querier
@@ -48,11 +49,11 @@ class BrowserQuerier(Querier):
         form_page, self.loaded = self.took(loaded), loaded.answers
         known = {name: text for name, text in values.items() if name in self._form.control_names}
         view = await self._search(form_page, known)
+        if not (self.has_session or (view and view.lost)):
+            self._form_page = sent
         if view is None:
             return await self.first_page(values, retries)
         page = self.took(view)
-        if not (self.has_session or view.lost):
-            self._form_page = sent
         request = self.request(values)
         went_there = canonical(page.url) == canonical(request.url) != canonical(form_page.url)
         if went_there and view.is_new_page and request.method == "GET":
@@ -75,7 +76,7 @@ class BrowserQuerier(Querier):
         return view.page
 
     async def _search(self, form_page: Page, values: Values) -> View | None:
-        """None if it has to be done again, because sending the form opened the best hit."""
+        """None if it has to be done again, because the page searches as one types."""
         sender = _sender(form_page, self._form)
         if self._presses or not values:
             return await self.tab.press(sender, values)
@@ -83,17 +84,24 @@ class BrowserQuerier(Querier):
         if self._presses is False or typed.is_new_page:
             return typed
         sent = await self.tab.press(_sender(typed.page, self._form), values)
-        before = _addresses(form_page)
-        opened = sent.page.url.partition("?")[0]
-        hits = {url.partition("?")[0] for url in _addresses(typed.page) - before}
-        # Suggestions may end with a link to all the results, which lists them again.
-        lists_hits = (hits - {opened}) & (_addresses(sent.page) - before)
-        if opened in hits and opened != form_page.url and not lists_hits:
+        if _undoes_typing(form_page, typed.page, sent.page):
             self._presses = False
             return None
-        if _addresses(sent.page) - before and sent.page.url != form_page.url:
+        if sent.page.url != form_page.url and _addresses(sent.page) - _addresses(form_page):
             self._presses = True
         return sent._replace(answers=typed.answers + sent.answers, asked=typed.asked + sent.asked)
+
+
+def _undoes_typing(form_page: Page, typed: Page, sent: Page) -> bool:
+    """Whether sending the form cleared the hits that typing had brought, or opened the best."""
+    before = _addresses(form_page)
+    hits = {url.partition("?")[0] for url in _addresses(typed) - before}
+    opened = sent.url.partition("?")[0]
+    # Suggestions may end with a link to all the results, which lists them again.
+    if not hits or (hits - {opened}) & (_addresses(sent) - before):
+        return False
+    is_cleared = visible_text(sent.root) == visible_text(form_page.root)
+    return is_cleared or (opened in hits and opened != form_page.url)
 
 
 def _addresses(page: Page) -> set[str]:
@@ -112,9 +120,15 @@ def _sender(page: Page, wanted: Form) -> Element:
     ]
     if not (same or alike):
         raise FetchFailed("the form is not there once the page has run", page.url)
-    markup, form, fields = (same or alike)[0]
-    button = default_button(form)
+    markup, _, fields = (same or alike)[0]
+    # Results may have brought buttons of their own into the form, so the choice is made without.
+    button = default_button(wanted)
     if button is NO_BUTTON:
-        plain = (control for control in form.inert if control.type in ("button", "submit"))
+        plain = (control for control in wanted.inert if control.type in ("button", "submit"))
         button = next((c for c in plain if says_search(c) and not button_refusal(c)), button)
-    return next((element for element, control in fields if control is button), markup.form)
+    twins = (
+        element
+        for element, control in fields
+        if (control.type, control.name, control.label) == (button.type, button.name, button.label)
+    )
+    return next(twins, markup.form)
