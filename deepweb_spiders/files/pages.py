@@ -67,7 +67,8 @@ def warc_records(path: Path) -> Iterator[Iterator[Any]]:
             yield ArchiveIterator(file)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ArchiveLoadFailed, ValueError) as error:
+    # warcio meets a record with no address by an AttributeError.
+    except (ArchiveLoadFailed, ValueError, AttributeError) as error:
         raise InputError(f"{path} is not a valid WARC file: {error}".splitlines()[0]) from None
 
 
