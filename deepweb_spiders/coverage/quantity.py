@@ -20,7 +20,6 @@ _MODEL_ERROR = 0.08
 class Quantity(NamedTuple):
     share: Share
     pages: float  # in the whole web
-    held_addresses: float  # in the crawl's list, dead ones too
     missing_addresses: float
     is_exact: bool
 
@@ -42,9 +41,7 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
     if all(key in web.live for key in linked):
         exact = held_linked / len(linked)
         missing_linked = len(linked) - held_linked
-        return Quantity(
-            Share(exact, exact, exact), len(linked), len(held_pages), missing_linked, True
-        )
+        return Quantity(Share(exact, exact, exact), len(linked), missing_linked, True)
 
     rng = np.random.default_rng(0)
     links = DrawnLinks(web, draws)
@@ -82,7 +79,6 @@ def estimate_quantity(web: SampledWeb, draws: Draws, held_pages: Sequence[str]) 
     return Quantity(
         Share(middle, low, high),
         float(np.median(all_held + all_missing)),
-        len(held_pages),
         float(np.median(all_missing)) / pooled,
         False,
     )
@@ -94,7 +90,7 @@ def _depth_doubt(to_missing: Flow, held_pages: int) -> float:
     Where missing pages lead to each other far more than held ones lead to them, they lie in
     chains, and the sample may not have reached the ends.
     """
-    return max(1, to_missing.from_each_missing * held_pages / to_missing.from_held / 2)
+    return max(1, to_missing.from_each_missing * held_pages / (2 * to_missing.from_held + 1))
 
 
 def _live_draws(web: SampledWeb, drawn: Sequence[str], rng: np.random.Generator) -> Floats:

@@ -23,6 +23,7 @@ HOST_GROUPS = 5
 # The shares of the sample that are not drawn at random.
 _BREADTH_FIRST, _RANDOM_HOSTS, _TOPICS, _IMPORTANT = 0.1, 0.15, 0.15, 0.08
 _FIRST_ROUND, _GROWTH = 16, 0.3
+_MOST_HELD = 0.8
 
 Batches = Iterator[list[str]]
 
@@ -133,9 +134,9 @@ class Sampler:
                 # A held page that no link leads to may still lead to more.
                 if quantity.is_exact and not any(self._untried(order)):
                     return
-                held_share = len(self.held_pages) / (
-                    len(self.held_pages) + quantity.missing_addresses + 1
-                )
+                addresses = len(self.held_pages) + quantity.missing_addresses + 1
+                # A few missing pages may be the way into many, so some are always followed.
+                held_share = min(len(self.held_pages) / addresses, _MOST_HELD)
                 self.size = min(most, max(self.size, int(quantity.pages / 10)))
             count = min(room, max(_FIRST_ROUND, int(_GROWTH * drawn)))
             due = round((drawn + count) * (1 - held_share)) - len(draws.missing)

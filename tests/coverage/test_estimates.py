@@ -5,7 +5,6 @@ import random
 import networkx
 import pytest
 
-from deepweb_spiders.coverage.graph import by_hits
 from deepweb_spiders.coverage.report import coverage_report
 from deepweb_spiders.coverage.sampled import SampledPage
 from tests.support.webs import SHAPES, Web, crawled, generated_web, sampled
@@ -34,6 +33,7 @@ def test_a_tenth_of_the_pages_gives_the_coverage_of_biased_crawls(shape):
 
 def test_a_chain_whose_end_was_not_reached_leaves_the_interval_open():
     web = Web([[0, page + 1] for page in range(5000)], ["http://web.test/"])
+    web.links[0].append(1000)
     quantity = report_of(web, map(web.url, range(1000)), size=200)["quantity"]
     assert quantity["low"] <= 0.2 <= quantity["high"]
 
@@ -84,19 +84,18 @@ def test_anchor_text_changes_the_authorities_of_a_topic():
     def answer(url):
         name = url.rpartition("/")[2]
         if name == "":
-            return SampledPage(url, links=[(f"{url}hub{n}", "maps") for n in range(4)])
+            return SampledPage(url, links=[(f"{url}hub{n}", "list") for n in range(4)])
+        if not name.startswith("hub"):
+            return SampledPage(url, topics=["maps"])
         links = [("http://a.test/general", "more")]
         links += [("http://a.test/atlas", "old maps")] * (name != "hub0")
-        return SampledPage(url, links=links if name.startswith("hub") else [])
+        return SampledPage(url, links=links)
 
     sampler = sampled(answer, ["http://a.test/"], ["http://a.test/atlas"], topics=["maps", "tea"])
     quality = coverage_report(sampler)["quality"]
     maps, tea = quality["topics"]
-    assert maps["authorities"]["pages"] == 2
+    assert maps["anchor_authorities"]["estimate"] == 1 > maps["authorities"]["estimate"]
     assert tea["authorities"] is None and quality["hubs"] == maps["hubs"]
-    keys = list(sampler.web.live)
-    assert by_hits(sampler.web, keys)[1][0] == "a.test/general"
-    assert by_hits(sampler.web, keys, "maps")[1][0] == "a.test/atlas"
 
 
 def test_a_page_held_under_an_address_that_redirects_is_held():
