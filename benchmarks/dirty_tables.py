@@ -1,6 +1,6 @@
 """Made-up pairs of dirty tables with known matches, in the layout that `score merge` reads.
 
-    python benchmarks/dirty_tables.py FOLDER [--seed N] [--scale X]
+python benchmarks/dirty_tables.py FOLDER [--seed N] [--scale X]
 """
 
 from __future__ import annotations
@@ -181,8 +181,59 @@ def film_row(world: World, thing: Thing, side: int) -> Cells:
         world.maybe(0.7, ", ".join(world.spoiled(thing["genres"], 0.3, 0))),
         world.maybe(0.7, " ".join(plot)),
     ]
-    names = ("title year director actors runtime genre plot", "film released by stars length tags about")
+    names = (
+        "title year director actors runtime genre plot",
+        "film released by stars length tags about",
+    )
     return dict(zip(names[side].split(), cells, strict=True))
+
+
+def television(world: World, count: int) -> list[Thing]:
+    """Shows, episodes and people in one table. Many episodes are only numbered."""
+    things: list[Thing] = []
+    while len(things) < count:
+        year, genres = world.randint(1960, 2018), world.sample(GENRES, 2)
+        things.append({"title": world.words(1, 3), "year": year, "genres": genres})
+        is_numbered = world.odds(0.12)
+        for season in range(1, world.choice([2, 2, 3, 5])):
+            for episode in range(1, world.randint(4, 14)):
+                title = ["pilot"] if season == episode == 1 else world.words(1, 4)
+                own = {"title": [] if is_numbered else title, "year": year + season - 1}
+                things.append(own | {"season": season, "episode": episode, "genres": genres})
+        things += [
+            {"name": world.person(), "born": world.randint(1920, 1999)}
+            for _ in range(world.randint(5, 40))
+        ]
+    return things[:count]
+
+
+def television_row(world: World, thing: Thing, side: int) -> Cells:
+    season, episode = thing.get("season", ""), thing.get("episode", "")
+    title = name = date = ""
+    if "name" in thing:
+        given, family = world.spoiled(thing["name"].split(), 0, 0.02)
+        name = " ".join([given, *["J."] * world.odds(0.04), family])
+    else:
+        words = world.spoiled(thing["title"], 0.03) if world.odds(0.95) else world.words(1, 4)
+        title = " ".join(words).title() + world.choice([""] * 30 + [" (1)", ": Part 1"])
+        if not thing["title"]:
+            title = f"Episode {episode}" if side else f"Episode #{season}.{episode}"
+        date = f"{thing['year']}-0{world.randint(1, 9)}-1{world.randint(0, 9)}"
+    row = {
+        "title": title,
+        "name": name,
+        "episodeNumber": episode and episode + world.odds(0.1),
+        "seasonNumber": season,
+    }
+    if side:
+        story = world.maybe(0.6 * bool(title), " ".join(world.words(10, 70)))
+        return row | {"abstract": story, "release_date": world.maybe(0.5, date)}
+    return row | {
+        "startYear": date[:4],
+        "birthYear": world.maybe(0.6, thing.get("born", "")),
+        "genre_list": ",".join(thing.get("genres", ())),
+        "profession": name and ",".join(world.sample(["actor", "writer", "producer"], 2)),
+    }
 
 
 class Recipe(NamedTuple):
@@ -199,6 +250,7 @@ RECIPES = {
     "misplaced": Recipe(gadgets, misplaced_row, 900, 3000, 500),
     "programs": Recipe(programs, program_row, 300, 1900, 1000, 0.15),
     "films": Recipe(films, film_row, 3000, 4000, 1100),
+    "television": Recipe(television, television_row, 3100, 4000, 1950),
     "few-films": Recipe(films, film_row, 2000, 2500, 120),
 }
 
@@ -217,13 +269,18 @@ def write_tables(folder: Path, recipe: Recipe, seed: int, scale: float = 1) -> N
             {"id": f"{letter}{line}", **recipe.row(world, things[index], side)}
             for line, index in enumerate(listed[side])
         ]
-        _write(folder / f"{letter}.csv", rows)
+        write_rows(folder / f"{letter}.csv", rows)
     in_a = {index: line for line, index in enumerate(listed[0])}
     matches = [(in_a[index], line) for line, index in enumerate(listed[1]) if index in in_a]
-    _write(folder / "matches.csv", [{"a_id": f"a{a}", "b_id": f"b{b}"} for a, b in matches])
+    write_rows(folder / "matches.csv", [{"a_id": f"a{a}", "b_id": f"b{b}"} for a, b in matches])
 
 
-def _write(path: Path, rows: list[Cells]) -> None:
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path: Path, rows: list[Cells]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()

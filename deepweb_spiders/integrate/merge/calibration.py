@@ -16,10 +16,14 @@ from scipy.special import expit
 
 from deepweb_spiders.integrate.merge.evidence import Evidence
 from deepweb_spiders.integrate.merge.rivals import NOBODY, Contest, Seats
-from deepweb_spiders.integrate.vectors import Matrix, Numbers
-import os, json
-P = dict(rounds=5, firm=2.0, firm2=2.0, inner=8, gap=0.25, twin=2.5, cut=0.38, floor=-7.0, cap=6.0, tw=0.8, tie=0.55, sharp=2, dup=1)
+from deepweb_spiders.integrate.vectors import Numbers
 
+_ROUNDS, _JUDGE_ROUNDS = 5, 8
+# Log-odds of a match: a constant, and the weights of a pair's score and of its lead over rivals.
+_USUAL_JUDGE, _JUDGE_FIRMNESS = np.array([-0.5, 1.0, 0.25]), np.array([2.0, 20.0, 20.0])
+_FIRMNESS = 2.0
+_NO_RIVAL, _WIDEST_LEAD = -7.0, 6.0
+_WORD_SMOOTHING = 20
 _MOST_EXAMPLES = 60_000
 
 
@@ -42,9 +46,10 @@ class Calibration:
         self._seats = Seats(*self._ends, evidence.sources)
         self._sizes = np.bincount(evidence.sources[np.unique(heads)])
         self._scores = evidence.features @ evidence.usual_weights
+        self._name_words = evidence.name_words()
 
     def verdicts(self) -> Verdicts:
-        for _ in range(P["rounds"]):
+        for _ in range(_ROUNDS):
             self._learn_weights(*self._judge())
         return self._judge()[0]
 
@@ -56,11 +61,11 @@ class Calibration:
         stand_ins = contest.stand_ins[ends, owners]
         shown = self._standing(contest, scores, won, np.full(len(won), NOBODY))
         decoys = self._standing(contest, scores, stand_ins, won[owners])
-        judge = usual = np.array([-2 * P["gap"], 1.0, P["gap"]])
-        for _ in range(P["inner"]):
+        judge = _USUAL_JUDGE
+        for _ in range(_JUDGE_ROUNDS):
             chances = expit(shown @ judge)
             scaled = chances[owners] * self._unmatched_per_match(won, chances)[ends, owners] / 2
-            judge = _fit(shown, chances, decoys, scaled, usual, P["firm2"] * np.array([1, 10, 10]))
+            judge = _fit(shown, chances, decoys, scaled, _USUAL_JUDGE, _JUDGE_FIRMNESS)
         verdicts = Verdicts(
             self._scores,
             self._pairs[won],
@@ -75,8 +80,8 @@ class Calibration:
         self, contest: Contest, scores: Numbers, pairs: Numbers, absent: Numbers
     ) -> Numbers:
         """Each pair's score, and its lead over the other pairs of its two records."""
-        others = self._seats.best_other(contest, scores, pairs, absent, P["floor"])
-        lead = np.clip(scores[pairs] - others, -P["cap"], P["cap"]).mean(axis=0)
+        others = self._seats.best_other(contest, scores, pairs, absent, _NO_RIVAL)
+        lead = np.clip(scores[pairs] - others, -_WIDEST_LEAD, _WIDEST_LEAD).mean(axis=0)
         return np.stack([np.ones(len(pairs)), scores[pairs], lead], axis=1)
 
     def _unmatched_per_match(self, won: Numbers, chances: Numbers) -> Numbers:
@@ -91,42 +96,44 @@ class Calibration:
         trust = verdicts.chances * own_shares(verdicts, np.ones(len(verdicts.stand_ins), bool))
         leaders = contest.leaders[self._seats.of_pair[:, contest.won]]
         beaten = (leaders != NOBODY) & (leaders != contest.won[:, None])
-        rivals, distrust = self._pairs[leaders[beaten]], trust[np.nonzero(beaten)[1]] / 2
-        words = _word_evidence(evidence.lacking, verdicts.chosen, trust, rivals, distrust)
+        rivals = np.append(self._pairs[leaders[beaten]], verdicts.stand_ins)
+        distrust = np.append(trust[np.nonzero(beaten)[1]] / 2, trust[verdicts.replaced])
+        words = self._word_evidence(verdicts.chosen, trust)
         shown, decoys = (
             np.column_stack([evidence.features[pairs], words[pairs].astype(np.float32)])
             for pairs in (verdicts.chosen, rivals)
         )
-        usual = np.append(evidence.usual_weights, 0.3)
-        weights = _fit(shown, trust, decoys, distrust, usual, np.full(len(usual), P["firm"]))
+        usual = np.append(evidence.usual_weights, 1.0)
+        weights = _fit(shown, trust, decoys, distrust, usual, np.full(len(usual), _FIRMNESS))
         self._scores = evidence.features @ weights[:-1].astype(np.float32) + weights[-1] * words
+
+    def _word_evidence(self, chosen: Numbers, trust: Numbers) -> Numbers:
+        """Lacking "new" may mean nothing where lacking "black", which matches seldom do, is bad."""
+        evidence = self._evidence
+        ends = np.append(evidence.left[chosen], evidence.right[chosen])
+        held = self._name_words[ends].T @ np.tile(trust, 2)
+        lost = evidence.lacking[chosen].T @ trust
+        usual = (lost.sum() + 1) / (held.sum() + 4)
+        rates = (lost + _WORD_SMOOTHING * usual) / (held + _WORD_SMOOTHING)
+        return np.asarray(np.maximum(evidence.lacking @ np.log(np.minimum(rates / usual, 1)), -4))
 
 
 def own_shares(verdicts: Verdicts, competing: Numbers) -> Numbers:
     """Of the chance that a record has a partner, the share that falls to the chosen one."""
     replaced = verdicts.replaced[competing]
-    gaps = verdicts.scores[verdicts.stand_ins[competing]] - verdicts.scores[verdicts.chosen[replaced]]
-    return 1 / (1 + np.bincount(replaced, np.exp(P["sharp"] * gaps), len(verdicts.chosen)))
-
-
-def _word_evidence(
-    lacking: Matrix, won: Numbers, trust: Numbers, rivals: Numbers, distrust: Numbers
-) -> Numbers:
-    """Lacking "new" may mean nothing where lacking "black" means another product."""
-    good, bad = np.zeros(lacking.shape[0]), np.zeros(lacking.shape[0])
-    good[won] = trust
-    np.add.at(bad, rivals, distrust)
-    in_good, in_bad = lacking.T @ good, lacking.T @ bad
-    usual = (in_good.sum() + 1) / (in_good.sum() + in_bad.sum() + 2)
-    # A pair must not vouch for itself.
-    pairs = np.repeat(np.arange(lacking.shape[0], dtype=np.int32), np.diff(lacking.indptr))
-    for_it = np.maximum(in_good[lacking.indices] - good[pairs], 0) / usual + 8
-    against = np.maximum(in_bad[lacking.indices] - bad[pairs], 0) / (1 - usual) + 8
-    return np.clip(np.bincount(pairs, np.log(for_it / against), lacking.shape[0]), -4, 2)
+    gaps = (
+        verdicts.scores[verdicts.stand_ins[competing]] - verdicts.scores[verdicts.chosen[replaced]]
+    )
+    return 1 / (1 + np.bincount(replaced, np.exp(2 * gaps), len(verdicts.chosen)))
 
 
 def _fit(
-    good: Numbers, trust: Numbers, bad: Numbers, distrust: Numbers, usual: Numbers, firmness: Numbers
+    good: Numbers,
+    trust: Numbers,
+    bad: Numbers,
+    distrust: Numbers,
+    usual: Numbers,
+    firmness: Numbers,
 ) -> Numbers:
     """Logistic regression that leaves the usual weights only as far as the examples insist."""
     step = 1 + (len(good) + len(bad)) // _MOST_EXAMPLES

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from itertools import chain
+from typing import Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -39,17 +41,22 @@ _WORDING_WEIGHTS = Wording(
     same_code=4.0,
     similar_code=2.0,
     codes_differ=-2.0,
-    years_differ=-4.0,
+    sibling_codes=-2.0,
+    swapped=-2.0,
     shared_weight=1.0,
 )
-_START, _LETTERS_WEIGHT, _WORDS_WEIGHT, _ALTERNATIVES_WEIGHT = -8.0, 2.5, 3.5, -2.0
+_START, _LETTERS, _WORDS, _ALTERNATIVES, _NAMESAKES, _DATED_APART = -8.0, 2.5, 3.5, -2.0, -0.7, -4.0
 _SHARES = (1.0, 0.55, 0.45)  # of the name, the short cells and the long ones
 _LEAST_ACROSS, _LEAST_WITHIN = 0.15, 0.8  # of the two cosines together
 _MOST_COLUMNS = 12
 
+_Feature: TypeAlias = tuple[Numbers, float]  # a value for each pair, and its usual weight
+
 
 class Evidence:
-    def __init__(self, sources: Mapping[str, Sequence[Row]], columns: Sequence[SharedColumn] = ()) -> None:
+    def __init__(
+        self, sources: Mapping[str, Sequence[Row]], columns: Sequence[SharedColumn] = ()
+    ) -> None:
         self.rows = [row for rows in sources.values() for row in rows]
         sizes = [len(rows) for rows in sources.values()]
         self.sources = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
@@ -58,28 +65,30 @@ class Evidence:
         self.across = self.sources[self.left] != self.sources[self.right]
         wording, lacked_left, lacked_right = self._compare_wording()
         self.lacking = lacked_left + lacked_right
-        self.alternatives = differ_by_alternatives(lacked_left, lacked_right, ~self.across)
-        features = [np.ones(len(words), np.float32), letters, words, self.alternatives, *wording.T]
-        weights = [_START, _LETTERS_WEIGHT, _WORDS_WEIGHT, _ALTERNATIVES_WEIGHT, *_WORDING_WEIGHTS]
-        self.columns = columns or match_columns(sources, self._likely_pairs(features, weights))
-        self.cells = slice(len(features), None)
-        years = np.array([profile.year or np.nan for profile in self.profiles])
-        is_dated = False
-        for column in self._compared_columns():
-            cells = compare_cells(self.rows, column, self.left, self.right)
-            features += [cells.agrees.astype(np.float32), cells.differs.astype(np.float32)]
-            weights += [cells.reward, -cells.penalty]
-            if cells.years is not None and not is_dated:
-                years, is_dated = np.where(np.isnan(years), cells.years, years), True
-        self.dated_apart = np.abs(years[self.left] - years[self.right]) > 1
+        alternatives = differ_by_alternatives(lacked_left, lacked_right, ~self.across)
+        features = [
+            (np.ones(len(words), np.float32), _START),
+            *zip(wording.T, _WORDING_WEIGHTS, strict=True),
+            (letters, _LETTERS),
+            (words, _WORDS),
+            (alternatives, _ALTERNATIVES),
+            (self._namesakes(), _NAMESAKES),
+        ]
+        self.columns = columns or match_columns(sources, self._likely_pairs(features))
+        cells, years = self._compare_cells()
         self._years: list[float] = years.tolist()
-        self.features = np.stack(features, axis=1)
-        self.usual_weights = np.array(weights, np.float32)
+        dated_apart = np.abs(years[self.left] - years[self.right]) > 1
+        features.append((dated_apart, _DATED_APART))
+        self.cells = slice(len(features), None)
+        self.features = np.stack([each for each, _ in features + cells], axis=1, dtype=np.float32)
+        self.usual_weights = np.array([weight for _, weight in features + cells], np.float32)
+        clashes = self.wording.both_numbers_differ + self.wording.codes_differ + alternatives
+        self.clashing = (clashes > 0) | dated_apart
 
     @property
     def wording(self) -> Any:
         """A Wording whose fields are arrays, with an item for each pair."""
-        return Wording(*self.features[:, self.cells.start - len(Wording._fields) : self.cells.start].T)
+        return Wording(*self.features[:, 1 : 1 + len(Wording._fields)].T)
 
     def are_dated_apart(self, one: int, other: int) -> bool:
         return abs(self._years[one] - self._years[other]) > 1
@@ -88,6 +97,31 @@ class Evidence:
         """The wording of any two records, candidates or not."""
         sides = Side(self.profiles[one]), Side(self.profiles[other])
         return compare_wording(*sides, self._weights, self._rarest)[0]
+
+    def name_words(self) -> Matrix:
+        """The words of each record's name, in the columns of `lacking`."""
+        vocabulary = [self._weights]  # as a first bag, it numbers the columns
+        return presence(chain(vocabulary, (profile.name for profile in self.profiles)))[0][1:]
+
+    def _namesakes(self) -> Numbers:
+        """For each pair, the log of how many records of one source have one of its names."""
+        names = list(zip(self.sources.tolist(), (p.name for p in self.profiles), strict=True))
+        counts = Counter(names)
+        crowds = np.log(np.array([counts[name] for name in names], np.float32))
+        return np.asarray(np.maximum(crowds[self.left], crowds[self.right]))
+
+    def _compare_cells(self) -> tuple[list[_Feature], Numbers]:
+        """What the other columns say, and each record's year from its name or its first date."""
+        features: list[_Feature] = []
+        years = np.array([profile.year or np.nan for profile in self.profiles])
+        is_dated = False
+        for column in self._compared_columns():
+            cells = compare_cells(self.rows, column, self.left, self.right)
+            features.append((cells.agrees.astype(np.float32), cells.reward))
+            features.append((cells.differs.astype(np.float32), -cells.penalty))
+            if cells.years is not None and not is_dated:
+                years, is_dated = np.where(np.isnan(years), cells.years, years), True
+        return features, years
 
     def _find_pairs(self) -> tuple[Numbers, Numbers]:
         """Set the candidates, and return how alike their names' letters and all their words are."""
@@ -138,8 +172,10 @@ class Evidence:
         both.sort_indices()
         return np.asarray(numbers).reshape(-1, len(Wording._fields)), both[::2], both[1::2]
 
-    def _likely_pairs(self, features: list[Numbers], weights: list[float]) -> list[tuple[Row, Row]]:
-        scores = np.array(weights, np.float32) @ np.stack(features)
+    def _likely_pairs(self, features: list[_Feature]) -> list[tuple[Row, Row]]:
+        scores = np.zeros(len(self.left), np.float32)
+        for values, weight in features:
+            scores += weight * values
         likely = np.flatnonzero(self.across & (scores > 0))
         left, right = self.left[likely], self.right[likely]
         won = Seats(left, right, self.sources).contest(scores[likely]).won

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from deepweb_spiders.integrate.merge.calibration import P, Calibration, Verdicts, own_shares
+from deepweb_spiders.integrate.merge.calibration import Calibration, Verdicts, own_shares
+from deepweb_spiders.integrate.merge.copies import copies
 from deepweb_spiders.integrate.merge.evidence import Evidence
 from deepweb_spiders.integrate.vectors import Numbers
+
+_LEAST_SHARE = 0.55  # a toss-up between two partners joins neither
+_SECOND_PARTNER_GAP, _SECOND_PARTNER_CHANCE = 2.0, 0.9
+_ENOUGH_TO_ESTIMATE = 100
+_CHAIN_CHECKS = 8
 
 
 def link(evidence: Evidence) -> list[list[int]]:
     """The records of each entity, by their numbers in the evidence."""
     groups = _Groups(evidence)
-    for pair in _copies(evidence):
+    for pair in copies(evidence):
         groups.join(pair, may_share_source=True)
     heads = np.array(groups.head)
     pairs = _best_between_heads(evidence, heads)
@@ -20,8 +26,8 @@ def link(evidence: Evidence) -> list[list[int]]:
         verdicts = Calibration(evidence, pairs, heads).verdicts()
         seconds = _second_partners(evidence, verdicts)
         shares = own_shares(verdicts, ~seconds)
-        chances = np.where(shares > P["tie"], verdicts.chances * shares, 0)
-        accepted = chances > P["cut"]
+        chances = np.where(shares > _LEAST_SHARE, verdicts.chances * shares, 0)
+        accepted = chances > _best_cut(chances, verdicts.chances.sum())
         best_first = np.argsort(-chances, kind="stable")
         for pair in verdicts.chosen[best_first[accepted[best_first]]]:
             groups.join(pair, may_share_source=False)
@@ -30,22 +36,12 @@ def link(evidence: Evidence) -> list[list[int]]:
     return sorted(sorted(members) for members in groups.members.values())
 
 
-def _copies(evidence: Evidence) -> Numbers:
-    """Pairs within a source. Its near neighbours are mostly variants, so nothing may differ."""
-    wording = evidence.wording
-    weights = evidence.usual_weights[evidence.cells]
-    cells = evidence.features[:, evidence.cells] @ np.where(weights < 0, 2.5 * weights, weights)
-    telling = wording.shared_weight + cells / 3 >= 1
-    alike = (wording.worse_covered > 0.98) & (wording.same_name + cells > 0.5)
-    copies = ~evidence.across & alike & telling & (cells >= 0) & ~_conflicts(evidence)
-    found = np.flatnonzero(copies & (P["dup"]>0))
-    return found[np.argsort(-cells[found], kind="stable")]
-
-
-def _conflicts(evidence: Evidence) -> Numbers:
-    wording = evidence.wording
-    differences = wording.one_number_differs + wording.both_numbers_differ + wording.codes_differ
-    return np.asarray((differences + evidence.alternatives > 0) | evidence.dated_apart)
+def _best_cut(chances: Numbers, matches: float) -> float:
+    """The chance above which joining raises the expected F1, which is half of the best F1."""
+    if len(chances) < _ENOUGH_TO_ESTIMATE:
+        return 0.5
+    right = np.cumsum(np.sort(chances)[::-1])
+    return max(float(np.max(right / (np.arange(1, len(right) + 1) + matches))), 0.25)
 
 
 def _best_between_heads(evidence: Evidence, heads: Numbers) -> Numbers:
@@ -61,12 +57,10 @@ def _second_partners(evidence: Evidence, verdicts: Verdicts) -> Numbers:
     firsts, seconds = verdicts.chosen[verdicts.replaced], verdicts.stand_ins
     weights = evidence.usual_weights[evidence.cells]
     objections = evidence.features[:, evidence.cells] @ np.maximum(-weights, 0)
-    wording = evidence.wording
-    clashing = (wording.both_numbers_differ + wording.codes_differ + evidence.alternatives) > 0
     close = (
-        (verdicts.scores[firsts] - verdicts.scores[seconds] < P["twin"])
-        & (verdicts.stand_in_chances > P["tw"])
-        & ~(clashing | evidence.dated_apart)[seconds]
+        (verdicts.scores[firsts] - verdicts.scores[seconds] < _SECOND_PARTNER_GAP)
+        & (verdicts.stand_in_chances > _SECOND_PARTNER_CHANCE)
+        & ~evidence.clashing[seconds]
         & (objections[seconds] < objections[firsts] + 1)
     )
     for at in np.flatnonzero(close):
@@ -80,8 +74,7 @@ def _could_be_one(evidence: Evidence, one: int, other: int) -> bool:
     if evidence.are_dated_apart(one, other):
         return False
     wording = evidence.compare(one, other)
-    differences = wording.both_numbers_differ + wording.codes_differ + wording.years_differ
-    return not differences and not (wording.one_number_differs and P.get("n1", 1))
+    return not (wording.one_number_differs or wording.both_numbers_differ or wording.codes_differ)
 
 
 class _Groups:
@@ -99,13 +92,18 @@ class _Groups:
         ones, others = self.members[kept], self.members[joined]
         if not may_share_source and self._held(ones) & self._held(others):
             return
-        # A record with no year must not chain a film to its remake.
-        chained = ((one, other) for one in ones[:8] for other in others[:8])
-        if any(self._evidence.are_dated_apart(*two) for two in chained if {*two} != {*ends}):
+        # A vague record must not chain a film to its remake, or one model to the next.
+        chained = ((one, other) for one in ones[:_CHAIN_CHECKS] for other in others[:_CHAIN_CHECKS])
+        if any(self._are_distinct(*two) for two in chained if {*two} != {*ends}):
             return
         for index in others:
             self.head[index] = kept
         ones += self.members.pop(joined)
+
+    def _are_distinct(self, one: int, other: int) -> bool:
+        if self._sources[one] == self._sources[other]:
+            return not _could_be_one(self._evidence, one, other)
+        return self._evidence.are_dated_apart(one, other)
 
     def _held(self, members: list[int]) -> set[int]:
         return {self._sources[index] for index in members}

@@ -23,6 +23,8 @@ _NAMING = re.compile(
     re.I,
 )
 _ADDRESS = re.compile(r"https?://\S+")
+# Model numbers with no digit show only by their capitals.
+_CAPITALS = re.compile(r"(?<![\w-])[A-Z](?:-?[A-Z]){4,19}(?![\w-])")
 _YEAR = re.compile(r"[(\[]\s*((?:18|19|20)\d\d)\s*[)\]]")
 
 
@@ -74,11 +76,13 @@ def _profile(name: str, cells: Mapping[str, str], naming: tuple[str, ...]) -> Pr
     short = [text for text in cells.values() if len(text) <= _SHORT_CELL]
     long = [text for text in cells.values() if len(text) > _SHORT_CELL]
     lone = [text for text in short if " " not in text.strip() and text.count("-") != 2]
+    capitals = [] if name.isupper() else _CAPITALS.findall(name)
+    lettered = [code.lower().replace("-", "") for code in capitals]
     return Profile(
         tuple(map(intern, words[:_NAME_WORDS])),
         tuple(map(intern, record_words(" ".join(short)))),
         " ".join(words[_NAME_WORDS:] + record_words(" ".join(long))),
-        tuple(dict.fromkeys(codes(" ".join([name, *lone])))),
+        tuple(dict.fromkeys(codes(" ".join([name, *lone])) + lettered)),
         int(year[1]) if year else 0,
         naming,
     )

@@ -34,7 +34,9 @@ class Seats:
         order = np.argsort(-scores, kind="stable")
         holder, stand_in = [NOBODY] * self.count, [NOBODY] * self.count
         won = []
-        for pair, one, other in zip(order.data, *(end[order].data for end in self.of_pair), strict=True):
+        for pair, one, other in zip(
+            order.data, *(end[order].data for end in self.of_pair), strict=True
+        ):
             if holder[one] == NOBODY:
                 if holder[other] == NOBODY:
                     holder[one] = holder[other] = pair
@@ -44,7 +46,9 @@ class Seats:
             elif holder[other] == NOBODY and stand_in[one] == NOBODY:
                 stand_in[one] = pair
         chosen = np.array(won, np.int64)
-        return Contest(chosen, np.array(stand_in, np.int64)[self.of_pair[:, chosen]], self._leaders(order))
+        return Contest(
+            chosen, np.array(stand_in, np.int64)[self.of_pair[:, chosen]], self._leaders(order)
+        )
 
     def _leaders(self, order: Numbers) -> Numbers:
         seats, pairs = self.of_pair[:, order].T.ravel(), np.repeat(order, 2)

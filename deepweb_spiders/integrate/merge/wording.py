@@ -26,7 +26,8 @@ class Wording(NamedTuple):
     same_code: float
     similar_code: float
     codes_differ: float
-    years_differ: float
+    sibling_codes: float  # alike but for a digit, as between two models of one series
+    swapped: float  # one other word changes a person's name, but hardly a long title
     shared_weight: float
 
 
@@ -99,7 +100,8 @@ def compare_wording(
         same,
         similar,
         differ,
-        bool(one.year and other.year and abs(one.year - other.year) > 1),
+        differ > same and _are_siblings(first, second),
+        2 * (1 - covered[1]) ** 0.5 / min(len(one.name) or 1, len(other.name) or 1, 6),
         min(min(wholes[0] - lost[0], wholes[1] - lost[1]) / rarest, 2),
     )
     return wording, only_first, only_second
@@ -120,6 +122,19 @@ def _is_respelled(word: str, others: Sequence[str]) -> bool:
         return True
     close = process.extractOne(word, others, scorer=OSA.normalized_similarity, score_cutoff=_TYPO)
     return close is not None
+
+
+def _are_siblings(first: Side, second: Side) -> bool:
+    ones, others = (
+        [code for code in side.profile.codes if code not in other.joined]
+        for side, other in ((first, second), (second, first))
+    )
+    return any(
+        OSA.normalized_similarity(one, other) > 0.6
+        and (_NUMBER.findall(one) != _NUMBER.findall(other) or len(one) == len(other))
+        for one in ones
+        for other in others
+    )
 
 
 def _compare_codes(
