@@ -123,10 +123,13 @@ class Sample(Reading):
 
     def _blocks(self, text: str) -> Iterator[Spot]:
         """The elements with blocks inside whose text, loosely, is this one."""
-        key = loose(text)
+        key, seen = loose(text), set[Element]()
         for index, node in enumerate(self.text_nodes if " " in text else ()):
             if node.text[0].lower() == text[0].lower() and key.startswith(loose(node.text)):
                 for element in islice((node.parent, *node.parent.iterancestors()), _BLOCK_DEPTH):
+                    if element in seen:
+                        break
+                    seen.add(element)
                     if len(shown := loose(whole := visible_text(element))) >= len(key):
                         if shown == key:
                             yield Spot(whole, element, index, whole_element=True)
