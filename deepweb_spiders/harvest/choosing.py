@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable
 from itertools import islice
+from math import sqrt
 from typing import Literal, NamedTuple
 
 from deepweb_spiders.harvest.controls import Box
@@ -13,6 +15,10 @@ from deepweb_spiders.harvest.state import Harvest
 
 _FILL = 0.8
 _NEAR_UNIVERSAL = 0.5
+_MOST_FITTED, _ONE_TERM = 6, 0.4  # terms in a union below a cap, and the most of it that one takes
+_LAST_SHARE = 2  # once so many common words fit below the cap, little is left
+_LEAST_ROOM_TO_FIT, _ROOM_FOR_EXCLUSIONS = 700, 0.7
+_PAST_THE_CAP = 1.4  # the guess at an overflow that has no total
 _LEAST_SCOUTS, _MOST_SCOUTS = 3, 20
 _SCOUTING = 0.05  # of the pages of the longest query seen
 _WORTH_SCOUTING = 0.3
@@ -23,10 +29,12 @@ _RECORDS_FOR_A_UNION = {True: 50, False: 200}
 class Pick(NamedTuple):
     # sample: a few pages, for their words. scout: one page, for its total.
     # widest: as many records as one query can match.
+    # fit: nearly a cap's worth of what no exhausted term holds.
     # split: all its records, by splitting it if it overflows. fill: as far as its pages pay.
-    aim: Literal["sample", "scout", "widest", "split", "fill"]
+    aim: Literal["sample", "scout", "widest", "fit", "split", "fill"]
     terms: list[str]
     excluded: list[str]
+    share: float = 0  # of the records held, summed over the terms of a "fit"
 
 
 class TermChooser:
@@ -35,6 +43,10 @@ class TermChooser:
         self.exhausted: list[str] = []  # terms whose every record is held
         self._sampled: dict[str, int] = {}  # with the total that each announced, or 0
         self._had_widest = self._has_scouted = False
+        self._is_fitting = True
+        self._density = 0.0  # the hits outside the exhausted terms, for a term of every record
+        self._too_wide: deque[str] = deque(maxlen=_MOST_FITTED * 3)
+        self._excluded_length = 0
 
     def choose(self) -> Pick:
         pick = self._from_records()
@@ -60,6 +72,8 @@ class TermChooser:
                 if terms := list(islice(unsampled, 1)):
                     return Pick("sample", terms, [])
             return Pick("widest", self._union(vocabulary.commonest(), 0.95), [])
+        if cap and excludes and (pick := self._below_the_cap(cap, syntax.brackets)):
+            return pick
         if syntax.brackets:
             # Under a cap, room is left for the terms that will split the query.
             share = 0.5 if not cap else 0.3 if self.exhausted else 0.03
@@ -81,6 +95,35 @@ class TermChooser:
                 fitting.append(term)
                 room -= vocabulary.share(term)
         return Pick("fill", self._union(fitting, 0.95), [])
+
+    def _below_the_cap(self, cap: int, may_unite: bool) -> Pick | None:
+        """Every hit is new while all exhausted terms can be excluded, so none is read twice."""
+        harvest = self._harvest
+        self._density = self._density or harvest.apparent_size
+        room = wanted = _FILL * cap / self._density
+        self._is_fitting &= self._excluded_length < harvest.room_to_type * _ROOM_FOR_EXCLUSIONS
+        self._is_fitting &= harvest.room_to_type >= _LEAST_ROOM_TO_FIT
+        if not self._is_fitting or wanted > (_LAST_SHARE if may_unite else 1):
+            return None
+        vocabulary, terms = harvest.findings.vocabulary(self._box), []
+        for _ in range(_MOST_FITTED if may_unite else 1):
+            # Several terms even out the errors in their shares.
+            most = min(room, wanted * _ONE_TERM) if may_unite else room
+            found = (t for t in vocabulary.commonest(most) if t not in (*terms, *self._too_wide))
+            if room < wanted / 8 or not (term := next(found, "")):
+                break
+            terms.append(term)
+            room -= vocabulary.share(term)
+        return Pick("fit", terms, list(self.exhausted), wanted - room) if terms else None
+
+    def _note_fit(self, pick: Pick, result: Result, whole: bool) -> None:
+        """Steer by the hits that a share has lately stood for."""
+        seen = max(result.hits, result.total or 0) / pick.share
+        if whole:
+            self._density = sqrt(max(seen, self._density / 3) * self._density)
+        else:
+            self._density = max(seen * (1 if result.total else _PAST_THE_CAP), self._density * 1.1)
+            self._too_wide.extend(pick.terms)
 
     def _largest(self) -> Pick | None:
         """Try the commonest terms for a page each, and then begin with the one of most hits.
@@ -105,12 +148,18 @@ class TermChooser:
             self._sampled[pick.terms[0]] = result.total or 0
             return
         self._has_scouted |= pick.aim == "fill"
+        if pick.aim == "fit":
+            self._note_fit(pick, result, whole)
+            if self._harvest.limits.overflows(result):
+                return
         if len(pick.terms) == 1 and not pick.excluded:
             self._harvest.note_term(self._box, pick.terms[0], result)
         self._harvest.findings.vocabulary(self._box).spend(pick.terms)
         self._had_widest |= pick.aim == "widest"
         if whole and (result.hits or len(pick.terms) > 1):
             self.exhausted += pick.terms
+            joint = f" {self._harvest.syntax.without}"
+            self._excluded_length += self._harvest.typed_length(joint + joint.join(pick.terms))
 
     def _union(self, candidates: Iterable[str], share: float) -> list[str]:
         """As many of the terms as fit in that share of the longest query."""

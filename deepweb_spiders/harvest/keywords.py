@@ -176,6 +176,8 @@ class _Keywords:
             return pick.aim == "scout" or result.pages >= _SAMPLE_PAGES
         if self.limits.overflows(result) and pick.aim != "fill":
             return True
+        if pick.aim == "fit":
+            return False
         known_before = self.ledger.known - result.new
         # Under a fixed ranking, the records held may all come first.
         few_held = known_before < 25 * self.limits.page_size and result.hits <= known_before

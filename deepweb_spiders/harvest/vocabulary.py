@@ -103,9 +103,11 @@ class Vocabulary:
         pages = np.maximum(np.minimum(hits, cap) / page_size + 0.5, 1.0)
         return self._ranked(numbers, -np.log1p(-missing * shown) / pages)
 
-    def commonest(self) -> Iterator[str]:
-        """Unspent terms, most frequent first, counting the newest records twice."""
+    def commonest(self, most: float = 1) -> Iterator[str]:
+        """Unspent terms of up to that share, most frequent first. The newest records count twice."""
         numbers = self._shortlist()
+        if most < 1:
+            numbers = numbers[self._frequency[numbers] <= most * self.records]
         lately = self._recent_frequency[numbers] / max(len(self._recent), 1)
         return self._ranked(numbers, self._frequency[numbers] / max(self.records, 1) + lately)
 

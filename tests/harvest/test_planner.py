@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from deepweb_spiders.harvest.exchange import Answer
 from deepweb_spiders.harvest.ledger import Ledger, Result
 from deepweb_spiders.harvest.planner import Planner
 from deepweb_spiders.harvest.updating import Stored
@@ -19,9 +22,9 @@ BOOLEAN = ("OR", "NOT")
         ({"any_word": True, "stop_words": True}, 1.6),
         ({"operators": ("-",), "stop_words": True}, 2.2),
         ({"operators": ("substring",), "ranking": "static"}, 1.4),
-        ({"operators": BOOLEAN, "cap": 100, "page_size": 100}, 5),
+        ({"operators": BOOLEAN, "cap": 100, "page_size": 100}, 3.5),
         ({"operators": BOOLEAN, "cap": 37, "page_size": 37}, 5),
-        ({"operators": ("-",), "cap": 100, "page_size": 100}, 7),
+        ({"operators": ("-",), "cap": 100, "page_size": 100}, 4),
         ({"operators": ("OR",), "cap": 100, "page_size": 100}, 11),
         ({"cap": 100, "page_size": 100, "ranking": "static"}, 24),
         ({"refuses_above": 200, "page_size": 50}, 14),
@@ -35,6 +38,36 @@ def test_keyword_engines_are_emptied_within_a_multiple_of_the_floor(engine, floo
     assert run.requests_to(0.99) <= floors * run.engine.floor
     assert run.planner.is_complete
     assert run.planner.estimate().size == pytest.approx(len(ITEMS), rel=0.05)
+
+
+def test_an_engine_with_operators_in_lower_case_is_understood():
+    class LowerCase(Engine):
+        def _find(self, text):
+            if " OR " in text or " NOT " in text:
+                return set()
+            return super()._find(text.replace(" or ", " OR ").replace(" not ", " NOT "))
+
+    traits = harvest(LowerCase(ITEMS[:300], operators=BOOLEAN)).planner.traits()
+    assert (traits["or"], traits["not"]) == (" or ", "not ")
+
+
+def test_a_word_of_every_record_is_found_before_a_long_query_is_read():
+    items = [replace(item, words=[*item.words[:20], "editor"]) for item in ITEMS]
+    run = harvest(Engine(items, totals="exact"))
+    assert run.requests_to(1) <= 1.25 * run.engine.floor
+    assert run.engine.requests <= 1.6 * run.engine.floor
+
+
+def test_a_page_size_is_typed_in_unless_the_site_turns_it_down():
+    class Strict(Engine):
+        def search(self, values, page=1):
+            answer = super().search(values, page)
+            return Answer(failed=True) if "rows" in values else answer
+
+    for kind, typed in ((Engine, "500"), (Strict, None)):
+        run = harvest(kind(ITEMS[:100], ("q", "rows"), lists_all=True))
+        assert run.recall == 1
+        assert run.engine.sent[-1].get("rows") == typed
 
 
 def test_chinese_text_is_searched_by_character():

@@ -85,6 +85,7 @@ CONTROLS = {
     "date": _range("date", "Date listed"),
     "archived": '<label><input type="checkbox" name="old" value="1"> Include archived</label>',
     "sort": _select("sort", "Sort by", ["Relevance", "Oldest first", "Newest first"]),
+    "rows": '<label>Results per page <input name="rows" value="10"></label>',
     "year_box": '<label>Year <input type="number" name="year"></label>',
 }
 
