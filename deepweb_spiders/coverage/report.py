@@ -27,7 +27,7 @@ def coverage_report(sampler: Sampler) -> dict[str, Any]:
     quantity = estimate_quantity(web, sampler.draws, sampler.held_pages)
     ranks = by_pagerank(web)
     ranked = list(ranks)
-    ranking = Ranking(web, len(ranked), quantity.pages)
+    ranking = Ranking(web, len(ranked), quantity)
     undrawn = 1 - len(design.hosts) / design.host_population if design.hosts else 0
     missing = best_missing(web, ranked, design.missing_pages)
     return {

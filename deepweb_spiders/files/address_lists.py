@@ -13,7 +13,6 @@ from deepweb_spiders.errors import InputError
 from deepweb_spiders.files.seeds import bare_line, line_addresses
 from deepweb_spiders.files.text import read_text
 
-_FIRST_LINES = 200
 _WHOLE = re.compile(r"https?://[^\s/,;|\"<>]+(?:/[^\s\"<>]*)?", re.I)
 _CDX = re.compile(r"\S+ \d{14} (?:(\{.*)|(\S+) \S+ (\d{3}|-) .*)")
 _OTHER_SCHEME = re.compile(r"(?!https?:)(?:[a-z]+://|dns:|mailto:|urn:|tel:|javascript:)", re.I)
@@ -32,9 +31,9 @@ def listed_addresses(path: Path, encoding: str | None = None) -> Iterator[str]:
         if (kept := line if line.isascii() and _WHOLE.fullmatch(line) else bare_line(line))
         and kept not in ("[", "]")
     ]
-    table = _Table.of(lines[:_FIRST_LINES])
+    table = _Table.of(lines)
     has_begun = False
-    for number, line in lines:
+    for number, line in table.rows(lines):
         try:
             found, status = _entry(line, table)
             # Titles and headings may come first.
@@ -70,6 +69,15 @@ class _Table:
                 if delimiter in line and (table := cls(delimiter, line)).address_at is not None:
                     return table
         return cls(next((mark for mark in "\t;,|" if rows and all(mark in r for r in rows)), ""))
+
+    def rows(self, lines: Lines) -> Iterator[tuple[int, str]]:
+        """A quoted cell, such as a title, may go on over several lines."""
+        is_open = False
+        for number, line in lines:
+            # A line with an address is always a row, so that a stray quote swallows none.
+            if not is_open or "://" in line:
+                yield number, line
+            is_open ^= bool(self.heading) and line.count('"') % 2 == 1
 
     def cells(self, line: str) -> list[str]:
         try:

@@ -17,6 +17,7 @@ LISTS = {
     "quoted": f'"{A}"\n"{B}"\n',
     "csv": f'Referrer,URL,Status\n{A}x,{A},200\n{A}y,"{B}",200\n{A},{A}gone,404\n',
     "semicolons": f"Crawl;;\n;;\nid;Address;Status Code\n1;{A};200\n2;{B};200\n3;{A}x;0\n",
+    "long cells": f'url,title\n{A},"Home\nand more"\n"{B}",5" wide\n',
     "no heading": f"{A}\tHome\n{B}\tParis\n",
     "json": f'{{"url": "{A}"}}\n{{"url": "{B}", "status": 200}}\n{{"url": "{A}x", "status": 500}}',
     "json array": f'[\n{{"url": "{A}"}},\n{{"url": "{B}"}}\n]',

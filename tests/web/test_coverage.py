@@ -23,7 +23,7 @@ def test_a_store_is_measured_and_its_report_is_read_and_downloaded(tab, start_co
 
         def measure(address):
             tab.get_by_label("Addresses to sample from").fill(address)
-            tab.locator("[name=delay]").evaluate("field => field.value = 0")
+            tab.get_by_label("Seconds between requests").fill("0")
             tab.get_by_role("button", name="Measure").click()
 
         measure(f"{server.url}nowhere")
