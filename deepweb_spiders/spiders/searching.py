@@ -22,6 +22,7 @@ from deepweb_spiders.store.searching import Search
 from deepweb_spiders.store.views import column_names, with_names
 
 _TITLES_FOR_WORDS = 20
+_SILENT = "it gave no records where some were expected; if the site has changed, harvest it again"
 
 
 class SearchSpider(AskingSpider):
@@ -50,7 +51,7 @@ class SearchSpider(AskingSpider):
         elif planner.ledger.known:
             search.finish(key, "partial", problem or "it would not show all of its results")
         else:
-            search.finish(key, "failed", problem or "no query gave records")
+            search.finish(key, "failed", problem or _SILENT)
         return Visit(task)
 
     def advance(self, job: Job, visit: Visit) -> None:

@@ -11,37 +11,25 @@ from deepweb_spiders.integrate.grouping import agglomerate, group_by_likeness
 from deepweb_spiders.integrate.vectors import Numbers
 
 Groups: TypeAlias = list[list[int]]
-P = dict(
-    ks=(0.5, 0.8, 1.2),
-    res=(1.2, 1.6, 2),
-    agree=0.5,
-    join=0.5,
-    damp=2,
-    stay=0.1,
-    lead=0.01,
-    edge=0.05,
-    inn=0.3,
-    idf=0.8,
-    val=1.5,
-    lone=0.4,
-    kind=0.4,
-    phrase=0.5,
-    conc=1,
-    rounds=2,
-    lp=0,
-)
+
+_REACHES = (0.5, 0.8, 1.2)  # a thing's neighbours, as a multiple of the root of the things' number
+_RESOLUTIONS = (1.2, 1.6, 2)
+_FAINTEST_EDGE = 0.05
+_LEAST_PULL = 0.1  # the closeness at which a group can draw a thing away from its own
+_USUAL_LIKENESS = 0.3  # assumed inside a group that is too small to show its own
+_STRAY = 0.15  # of the closeness that is usual in a group
 
 
 def communities(likeness: Numbers) -> Groups:
     """Any one search is swayed by its settings, so several vote."""
     random = np.random.default_rng(0)
-    settings = list(product(P["ks"], P["res"]))
+    settings = list(product(_REACHES, _RESOLUTIONS))
     votes = np.zeros_like(likeness)
     for reach, resolution in settings:
         groups = _modules(_neighbours(likeness, reach), resolution, random)
         members = membership(regrouped(likeness, groups))
         votes += members.T @ members
-    return group_by_likeness(votes / len(settings), P["agree"])
+    return group_by_likeness(votes / len(settings), 0.5)
 
 
 def membership(groups: Groups) -> Numbers:
@@ -55,20 +43,18 @@ def regrouped(likeness: Numbers, groups: Groups) -> Groups:
     """Move each thing to its closest group, and join groups that are not really apart."""
     for _ in range(2):
         closeness = _closeness(likeness, groups)
-        stays = closeness.max(axis=0) < P["stay"]
+        stays = closeness.max(axis=0) < _LEAST_PULL
         groups = _groups(np.where(stays, membership(groups).argmax(axis=0), closeness.argmax(0)))
     return _joined(likeness, groups)
 
 
 def without_strays(likeness: Numbers, groups: Groups) -> Groups:
-    """Leave alone what is as close to another group as to its own."""
-    if len(groups) < 2:
-        return groups
+    """Leave alone what is much less like its group than the other members are."""
     homes = membership(groups).argmax(axis=0)
-    closeness, everyone = _closeness(likeness, groups), np.arange(len(homes))
-    own = closeness[homes, everyone].copy()
-    closeness[homes, everyone] = 0
-    strays = own - closeness.max(axis=0) < P["lead"]
+    everyone = np.arange(len(homes))
+    own = _closeness(likeness, groups)[homes, everyone]
+    usual = np.array([np.median(own[group]) for group in groups])
+    strays = own < _STRAY * usual[homes]
     return _groups(np.where(strays, len(groups) + everyone, homes))
 
 
@@ -80,7 +66,7 @@ def _neighbours(likeness: Numbers, reach: float) -> Numbers:
     graph = likeness - np.diag(np.diag(likeness))
     count = min(len(graph), max(2, round(reach * len(graph) ** 0.5)))
     farthest = np.partition(graph, -count, axis=1)[:, -count]
-    graph *= graph >= np.maximum(farthest, P["edge"])[:, None]
+    graph *= graph >= np.maximum(farthest, _FAINTEST_EDGE)[:, None]
     return np.asarray(graph + graph.T)
 
 
@@ -110,7 +96,7 @@ def _closeness(likeness: Numbers, groups: Groups) -> Numbers:
     squares = (sums * members).sum(axis=1)[:, None] - members * (2 * sums - own)
     others = members.sum(axis=1)[:, None] - members
     # Among many things, a very small group is likelier an accident than a kind.
-    trust = others / (others + P["damp"] * len(likeness) / 128)
+    trust = others / (others + len(likeness) / 64)
     return np.asarray(trust * (sums - members * own) / np.sqrt(np.maximum(squares, 1e-4)))
 
 
@@ -120,7 +106,9 @@ def _joined(likeness: Numbers, groups: Groups) -> Groups:
 
     def scores(at: int) -> Numbers:
         """Likeness between two groups, as a share of the likeness inside them."""
-        inner = (np.maximum(np.diag(sums) - sizes, 0) + 2 * P["inn"]) / (sizes * (sizes - 1) + 2)
+        inner = (np.maximum(np.diag(sums) - sizes, 0) + 2 * _USUAL_LIKENESS) / (
+            sizes * (sizes - 1) + 2
+        )
         return np.asarray(sums[at] / sizes / sizes[at] / np.sqrt(inner * inner[at]))
 
     def join(kept: int, joined: int) -> Numbers:
@@ -129,5 +117,5 @@ def _joined(likeness: Numbers, groups: Groups) -> Groups:
         sizes[kept] += sizes[joined]
         return scores(kept)
 
-    larger = agglomerate(np.stack([scores(at) for at in range(len(groups))]), join, P["join"])
+    larger = agglomerate(np.stack([scores(at) for at in range(len(groups))]), join, 0.5)
     return [[index for at in parts for index in groups[at]] for parts in larger]

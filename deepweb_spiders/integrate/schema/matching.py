@@ -14,7 +14,9 @@ from deepweb_spiders.integrate.grouping import agglomerate
 from deepweb_spiders.integrate.schema.questions import Question
 from deepweb_spiders.integrate.vectors import Numbers, all_cosines, presence, tfidf
 
-P = dict(least=0.4, lab=1.0, val=0.8, co=1.0, neg=0.3, kind=0.3, pos=0.1, link=0.5, exp=3.0, idf=1)
+_LEAST_SCORE = 0.33
+# The weight of each kind of evidence, where equal captions count 1.
+_VALUES, _KIND, _PLACE, _AVOIDANCE, _CONTAINED = 0.8, 0.2, 0.2, 0.3, 0.1
 _OPEN = ("text", "choice")
 
 
@@ -29,7 +31,7 @@ def match_questions(questions: Sequence[Question]) -> list[list[Question]]:
         return []
     groups = _Groups(units)
     scores = np.stack([groups.scores(index) for index in range(len(units))])
-    joined = agglomerate(scores, groups.join, P["least"])
+    joined = agglomerate(scores, groups.join, _LEAST_SCORE)
     return [[question for index in group for question in units[index]] for group in joined]
 
 
@@ -59,20 +61,20 @@ class _Groups:
         return self.scores(kept)
 
     def scores(self, at: int) -> Numbers:
-        words = P["link"] * self._nearest[at] + (1 - P["link"]) * self._words[at]
+        words = (self._nearest[at] + self._words[at]) / 2
         fit = self._kinds @ self._fits @ self._kinds[at] / self._sizes / self._sizes[at]
         places = self._places / self._sizes
         counts = self._forms.sum(axis=1)
         met = self._forms @ self._forms[at]
-        expected = counts * counts[at] / (self._forms.shape[1] - 1)
-        avoid = (1 - np.exp(-expected / P["exp"])) * np.maximum(1 - 3 * met / expected, 0)
+        expected = counts * counts[at] / (self._forms.shape[1] - 1)  # meetings, by chance alone
+        avoidance = (1 - np.exp(-expected / 2)) * np.maximum(1 - 3 * met / expected, 0)
         return np.asarray(
-            P["lab"] * words
-            + P["val"] * np.sqrt(self._values[at])
-            + P["kind"] * (fit - 1)
-            - P["pos"] * np.abs(places - places[at])
-            + P["neg"] * avoid * fit
-            - P["co"] * met / np.minimum(counts, counts[at])
+            words
+            + _VALUES * np.sqrt(self._values[at])
+            + _KIND * (fit - 1)
+            - _PLACE * np.abs(places - places[at])
+            + _AVOIDANCE * avoidance * fit
+            - met / np.minimum(counts, counts[at])
         )
 
 
@@ -80,7 +82,7 @@ def _fit(one: str, other: str) -> float:
     if one == other:
         return 1.0
     if "text" in (one, other):
-        return 0.7
+        return 0.9
     return 0.5 if "number" in (one, other) and "choice" not in (one, other) else 0.0
 
 
@@ -90,4 +92,7 @@ def _caption_likeness(captions: list[tuple[str, ...]]) -> Numbers:
     letters = all_cosines(
         tfidf([text[at : at + 4] for at in range(len(text) - 3)] for text in joined)
     )
-    return np.maximum(words, letters)
+    shared = all_cosines(presence(captions)[0])
+    sizes = np.maximum(np.diag(shared), 1)
+    is_contained = shared == np.minimum.outer(sizes, sizes)
+    return np.asarray(np.maximum(words, letters) + _CONTAINED * is_contained)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from deepweb_spiders.errors import InputError
@@ -52,7 +53,11 @@ class Field:
         return self.type in ("number", "date")
 
     def at(self, source: str) -> Member:
-        return next((m for m in self.members if m.source == source), Member(source, ""))
+        return self._by_source.get(source) or Member(source, "")
+
+    @cached_property
+    def _by_source(self) -> dict[str, Member]:
+        return {member.source: member for member in self.members}
 
 
 @dataclass

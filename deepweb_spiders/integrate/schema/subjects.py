@@ -11,7 +11,6 @@ from scipy import sparse
 from deepweb_spiders.integrate.columns import spread
 from deepweb_spiders.integrate.schema.communities import (
     Groups,
-    P,
     communities,
     membership,
     regrouped,
@@ -22,6 +21,7 @@ from deepweb_spiders.integrate.schema.questions import questions_of, telling_wor
 from deepweb_spiders.integrate.vectors import Matrix, all_cosines, presence, rarity, unit_rows
 
 _COMMONEST_WORDS = 300
+_UNSHARED = 0.4  # the weight of a term that only one source has
 _PAGE_SHARE, _RECORDS_SHARE = 0.5, 1.5  # where the form's is 1
 
 
@@ -32,7 +32,7 @@ def group_sources(sources: Sequence[Source]) -> list[list[Source]]:
     parts = [share * _vectors(list(map(view, sources))) for view, share in views]
     vectors = unit_rows(sparse.hstack(parts).tocsr())
     groups = communities(all_cosines(vectors))
-    for _ in range(P["rounds"]):
+    for _ in range(2):
         likeness = all_cosines(_sharpened(vectors, groups))
         groups = regrouped(likeness, groups)
     groups = without_strays(likeness, groups)
@@ -45,11 +45,11 @@ def _form_terms(source: Source) -> Mapping[str, float]:
     for question in questions_of(source):
         values = [value for value in question.values if not value.isdigit()]
         for value in values:
-            terms[value] = max(terms.get(value, 0), min(0.6, P["val"] / len(values) ** 0.5))
-        terms[" ".join(question.words)] = P["phrase"]
+            terms[value] = max(terms.get(value, 0), min(0.6, 1.5 / len(values) ** 0.5))
+        terms[" ".join(question.words)] = 0.5
         if question.kind not in ("text", "choice"):
-            terms[f"<{question.kind}>"] = P["kind"]
-        terms.update(dict.fromkeys(question.words, 1.0 / max(1, len(question.words)) ** P["lp"]))
+            terms[f"<{question.kind}>"] = 0.4
+        terms.update(dict.fromkeys(question.words, 1.0))
     terms.pop("", None)
     return terms
 
@@ -76,9 +76,7 @@ def _vectors(bags: Sequence[Mapping[str, float]]) -> Matrix:
         bags[row][str(terms[at])] for row, at in zip(rows, vectors.indices, strict=True)
     ]
     is_shared = np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1
-    vectors.data *= (rarity(vectors) ** P["idf"] * np.where(is_shared, 1, P["lone"]))[
-        vectors.indices
-    ]
+    vectors.data *= (rarity(vectors) ** 0.8 * np.where(is_shared, 1, _UNSHARED))[vectors.indices]
     return unit_rows(vectors)
 
 
@@ -88,5 +86,5 @@ def _sharpened(vectors: Matrix, groups: Groups) -> Matrix:
     use = sparse.csr_matrix(members / (members.sum(axis=1)[:, None] + 3)) @ vectors.sign()
     totals = np.maximum(np.asarray(use.sum(axis=0)).ravel(), 1e-9)
     sharpened = vectors.copy()
-    sharpened.data *= ((use.max(axis=0).toarray().ravel() / totals) ** P["conc"])[vectors.indices]
+    sharpened.data *= (use.max(axis=0).toarray().ravel() / totals)[vectors.indices]
     return unit_rows(sharpened)

@@ -55,12 +55,13 @@ class SearchPlanner(Planner):
         whole = True
         for submission in submissions:
             whole &= yield from self._submit(submission)
-        is_silent = not self.ledger.known and not any(s.typed for s in submissions)
+        is_silent = whole and not self.ledger.known and not any(s.typed for s in submissions)
         if not submissions or (is_silent and expects_records and controls.boxes):
             whole = True
             for submission in submissions or [Submission()]:
                 whole &= yield from self._harvest_within(submission, words)
-        self.is_complete = whole
+        # A site that has changed its form or its pages looks like one with no results.
+        self.is_complete = whole and (self.ledger.known > 0 or not expects_records)
 
     def _submit(self, submission: Submission) -> Plan[bool]:
         controls, box = self.state.controls, self.state.box
@@ -135,9 +136,7 @@ class SearchPlanner(Planner):
         controls.choices = [choice for choice in controls.choices if _is_free(choice, pinned)]
         self.vouched = submission.vouched
         contact = yield from make_contact(harvest, words, None)
-        if contact is None:
-            return bool(pinned.bound)
-        return (yield from harvest_source(harvest, contact, ""))
+        return contact is not None and (yield from harvest_source(harvest, contact, ""))
 
 
 class WordPlanner(Planner):

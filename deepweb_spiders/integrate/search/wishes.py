@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from math import inf, nextafter
 
 from deepweb_spiders.errors import InputError
@@ -47,10 +48,10 @@ class Wish:
         if self.is_part:
             return any(folded(text) in folded(cell) for text in self.texts)
         if self.is_whole:
-            values = set(map(_spaced, [cell, *_LIST_MARK.split(cell)]))
-            return any(_spaced(text) in values for text in self.texts)
+            values = set(map(_spaced, {cell, *_LIST_MARK.split(cell)}))
+            return any(_spaced_term(text) in values for text in self.texts)
         spaced = _spaced(cell)
-        return any(all(_spaced(word) in spaced for word in text.split()) for text in self.texts)
+        return any(all(_spaced_term(w) in spaced for w in text.split()) for text in self.texts)
 
     def shown(self, row: Row) -> str:
         if self.field.name == KEYWORDS:
@@ -70,13 +71,15 @@ class Wish:
 
 def meets(row: Row, wishes: Iterable[Wish], vouched: Iterable[Wish] = ()) -> bool | None:
     """None when it cannot be told. The source itself has applied the `vouched` wishes exactly."""
-    verdicts = []
+    is_certain = True
     for wish in wishes:
         verdict = wish.holds(row)
         # A site's keyword search sees more of a record than its list shows.
         is_trusted = wish in vouched and (verdict is None or wish.field.name == KEYWORDS)
-        verdicts.append(is_trusted or verdict)
-    return False if False in verdicts else None if None in verdicts else True
+        if verdict is False and not is_trusted:
+            return False
+        is_certain &= is_trusted or verdict is not None
+    return is_certain or None
 
 
 def read_wish(field: Field, sign: str, operand: str) -> Wish:
@@ -157,3 +160,6 @@ def _written_number(typed: str) -> float | None:
 
 def _spaced(text: str) -> str:
     return f" {' '.join(plain_words(text))} "
+
+
+_spaced_term = lru_cache(maxsize=1024)(_spaced)
