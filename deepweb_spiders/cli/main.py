@@ -1,5 +1,6 @@
 """The entry point: finds the subcommands and turns our errors into one line."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -31,6 +32,8 @@ def build_app(wanted: str = "") -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # what is redirected is read back as UTF-8
     try:
         build_app(*sys.argv[1:2])(prog_name="deepweb")
     except DeepwebError as error:
