@@ -172,9 +172,9 @@ def test_sources_that_were_only_probed_are_searched_past_their_caps_and_probed_f
         assert subjects("--delay=0")["rare"]["sources"] == [urls[0]]
 
 
-def test_corrections_last_and_choose_what_is_exported(servers, store_url):
-    deepweb("copy", "deepweb.db", store_url)
-    store, press = f"--store={store_url}", servers["press"].url + "search"
+def test_corrections_last_and_choose_what_is_exported(servers, mongo_url):
+    deepweb("copy", "deepweb.db", mongo_url)
+    store, press = f"--store={mongo_url}", servers["press"].url + "search"
     subjects(
         store, "--rename=books=reading", f"--match={servers['library'].url}search:Author name=who"
     )

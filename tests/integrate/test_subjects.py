@@ -80,7 +80,7 @@ def test_attributes_are_matched_by_their_values_and_the_values_are_merged():
     assert controls(subject, "winery")["x"] == ["n"]
     assert subject.field_named("made from").values == [*GRAPES, "Gamay"]
     assert Subject.from_data(subject.to_data()) == subject
-    with pytest.raises(InputError, match="no attribute 'colour'; it has .*winery"):
+    with pytest.raises(InputError, match=r"no attribute 'colour'; it has .*winery"):
         subject.field_named("colour")
 
 

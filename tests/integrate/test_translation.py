@@ -101,7 +101,7 @@ def test_a_band_that_only_touches_is_left_out_when_the_source_has_nothing_on_the
 
 def stops(name, label):
     options = "".join(f"<option value={n}>${n}</option>" for n in (10, 20, 50))
-    return f'<label>{label} <select name="{name}"><option value="">Any</option>{options}</select></label>'
+    return f'<label>{label} <select name={name}><option value="">Any{options}</select></label>'
 
 
 @pytest.mark.parametrize(

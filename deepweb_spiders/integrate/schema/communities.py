@@ -106,9 +106,8 @@ def _joined(likeness: Numbers, groups: Groups) -> Groups:
 
     def scores(at: int) -> Numbers:
         """Likeness between two groups, as a share of the likeness inside them."""
-        inner = (np.maximum(np.diag(sums) - sizes, 0) + 2 * _USUAL_LIKENESS) / (
-            sizes * (sizes - 1) + 2
-        )
+        pairs = sizes * (sizes - 1)
+        inner = (np.maximum(np.diag(sums) - sizes, 0) + 2 * _USUAL_LIKENESS) / (pairs + 2)
         return np.asarray(sums[at] / sizes / sizes[at] / np.sqrt(inner * inner[at]))
 
     def join(kept: int, joined: int) -> Numbers:

@@ -71,7 +71,7 @@ def _commonest(words: Iterable[str]) -> Mapping[str, float]:
 def _vectors(bags: Sequence[Mapping[str, float]]) -> Matrix:
     vectors, columns = presence(bags)
     terms = list(columns)
-    rows = np.repeat(np.arange(len(bags)), np.diff(vectors.indptr))
+    rows = np.repeat(np.arange(len(bags)), np.diff(vectors.indptr)).tolist()
     vectors.data[:] = [
         bags[row][str(terms[at])] for row, at in zip(rows, vectors.indices, strict=True)
     ]

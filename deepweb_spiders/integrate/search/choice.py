@@ -60,7 +60,8 @@ def choose(prospects: Sequence[Prospect]) -> Choice:
         ranked.append((best, gain))
         seen |= best.keys
         horizon = min(horizon, best.horizon) if best.holding.is_whole else horizon
-    total, covered, asked = sum(gain for _, gain in ranked), 0.0, []
+    total, covered = sum(gain for _, gain in ranked), 0.0
+    asked: list[Holding] = []
     for prospect, gain in ranked:
         if len(asked) < ALWAYS_ASKED or covered < ENOUGH * total:
             asked.append(prospect.holding)

@@ -87,9 +87,10 @@ class SearchPlanner(Planner):
             query = query.binding(axis.between(low, high))
         self.vouched = submission.vouched
         result = yield from harvest.ask(query, "search", limits.overflows)
-        is_doubted = not (
-            self._is_uncapped or result.total == result.hits
-        ) and limits.may_be_capped(result)
+        is_believed = result.total == result.hits or self._is_uncapped
+        is_doubted = limits.may_be_capped(result) and (
+            limits.falls_short(result) or not is_believed
+        )
         if is_doubted and limits.falls_short(result):
             limits.cap = result.hits
         if not (limits.overflows(result) or is_doubted):
