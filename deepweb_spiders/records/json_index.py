@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -21,6 +22,7 @@ from deepweb_spiders.records.json_records import (
 from deepweb_spiders.records.model import Row
 
 _HEADINGS = "a h1 h2 h3 h4 h5 h6 b strong dt td li span div p".split()
+_ANCHOR = re.compile(r"#\S+")
 _LONGEST_TITLE = 300
 _LEAST_ROWS = 5
 _LEAST_COVER = 0.7  # of the words that a search brought to the page
@@ -98,6 +100,6 @@ def _without_parts(rows: list[Row]) -> list[Row]:
     kept = []
     for row in rows:
         whole = wholes.setdefault((row.url, row.title), row) if row.url else row
-        if whole is row or not _words(row.text) <= _words(whole.text):
+        if whole is row or not _words(_ANCHOR.sub("", row.text)) <= _words(whole.text):
             kept.append(row)
     return kept

@@ -46,7 +46,10 @@ def _read_field(tag: Tag) -> FieldDef:
 
 
 def apply_maps(maps: list[Tag], script: Script) -> None:
-    """Apply this script's maps. A file of shared classes may hold those of other scripts too."""
+    """Apply this script's maps. A file of shared classes may hold those of other scripts too.
+
+    A PAGE that stands alone, as in the paper's figure 16, is a map for any script.
+    """
     own = [tag for tag in maps if tag.get("script") in (None, script.name)]
     if maps and not own:
         raise maps[0].fault(
@@ -54,8 +57,9 @@ def apply_maps(maps: list[Tag], script: Script) -> None:
             f'add <MAP script="{script.name}"/>'
         )
     for tag in own:
-        tag.allow("script")
-        for child in tag.children(("PAGE",)):
+        if tag.kind == "MAP":
+            tag.allow("script")
+        for child in tag.children(("PAGE",)) if tag.kind == "MAP" else [tag]:
             _map_scope(child, _named(child, script.pages, "the script"), script)
 
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from deepweb_spiders.errors import InputError
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import UNSEEN_TAGS, visible_text
 from deepweb_spiders.scripts.model import Scope, Selector, Text
@@ -62,7 +63,10 @@ class Frame:
         if selector.written == ".":
             return [start]
         element = element_of(start)
-        found = [] if element is None else selector.xpath(element)
+        try:
+            found = [] if element is None else selector.xpath(element)
+        except etree.XPathEvalError as error:
+            raise InputError(f"bad XPath {selector.written!r}: {str(error).lower()}") from None
         if isinstance(found, list):
             return [node for node in found if not isinstance(node, tuple)]
         if isinstance(found, bool):

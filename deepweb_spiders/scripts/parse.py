@@ -44,7 +44,7 @@ def parse_script(root: Element, source: str, models: Sequence[tuple[Element, str
     script = _ScriptReader(top, tags).script()
     given = [tag for element, name in models for tag in _definitions(Tag(element, name))]
     script.classes = _classes(tags) | _classes(given)
-    maps = [tag for tag in given if tag.kind == "MAP"] or [t for t in tags if t.kind == "MAP"]
+    maps = [tag for tag in given if tag.kind != "CLASS"] or [t for t in tags if t.kind == "MAP"]
     apply_maps(maps, script)
     complete_model(script)
     resolve_parents(script)
@@ -54,7 +54,7 @@ def parse_script(root: Element, source: str, models: Sequence[tuple[Element, str
 
 
 def _definitions(model: Tag) -> Iterator[Tag]:
-    for tag in model.children(("MODEL", *_DEFINITIONS)):
+    for tag in model.children(("MODEL", "PAGE", *_DEFINITIONS)):
         yield from _definitions(tag) if tag.kind == "MODEL" else [tag]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from lxml import etree
 
@@ -12,23 +13,29 @@ _TOKEN = re.compile(r"""\s*("[^"]*"|'[^']*'|\d+(?:\.\d*)?|[^\W\d][\w.-]*|::|\S)"
 _FUNCTIONS = frozenset(
     """last position count id local-name namespace-uri name string concat starts-with contains
     substring-before substring-after substring string-length normalize-space translate boolean not
-    true false lang number sum floor ceiling round node text comment processing-instruction
-    and or div mod""".split()
+    true false lang number sum floor ceiling round node text comment processing-instruction""".split()
 )
+_OPERATORS = ("and", "or", "div", "mod")
+_LONGEST = 2000
 _TRIAL_PAGE = etree.HTML("<p>text</p>")
 
 
 def compile_xpath(written: str, first_position: int = 1) -> etree.XPath:
     """Names count in either case, as in HTML. Positions count from `first_position`."""
+    if len(written) > _LONGEST:
+        raise InputError(f"bad XPath: it is longer than {_LONGEST:,} characters")
     tokens = list(_TOKEN.finditer(written))
     words = [token[1] for token in tokens]
     changed = [_spelled(words, index, first_position) for index in range(len(words))]
-    standard = "".join(
+    spaced = [
         token[0].removesuffix(token[1]) + word for token, word in zip(tokens, changed, strict=True)
-    )
+    ]
     try:
-        xpath = etree.XPath(standard, regexp=False)
+        xpath = etree.XPath("".join(spaced), regexp=False)
         xpath(_TRIAL_PAGE)
+        # A fault within a predicate would show only on a page with a node to test.
+        for start, end in _inner_expressions(changed):
+            _TRIAL_PAGE.xpath(f"/*[{''.join(spaced[start:end])}]")
     except (etree.XPathError, ValueError) as error:
         raise InputError(f"bad XPath {written!r}: {str(error).lower()}") from None
     return xpath
@@ -36,6 +43,18 @@ def compile_xpath(written: str, first_position: int = 1) -> etree.XPath:
 
 def gives_nodes(xpath: etree.XPath) -> bool:
     return isinstance(xpath(_TRIAL_PAGE), list)
+
+
+def _inner_expressions(words: list[str]) -> Iterator[tuple[int, int]]:
+    """Where each predicate and each function call starts and ends."""
+    opened: list[int] = []
+    for index, word in enumerate(words):
+        if word in ("[", "("):
+            opened.append(index)
+        elif word == "]":
+            yield opened.pop() + 1, index
+        elif word == ")" and (start := opened.pop()) and words[start - 1] in _FUNCTIONS:
+            yield start - 1, index + 1
 
 
 def _spelled(words: list[str], index: int, first_position: int) -> str:
@@ -55,7 +74,7 @@ def _spelled(words: list[str], index: int, first_position: int) -> str:
         return word
     if not (word[0].isalpha() or word[0] == "_"):
         return word
-    if after == "(" and word.lower() not in _FUNCTIONS:
+    if after == "(" and word.lower() not in (*_FUNCTIONS, *_OPERATORS):
         raise InputError(f"bad XPath: there is no function {word}() in XPath 1.0")
     if word == "position" and first_position == 0 and words[index + 3 : index + 4] == ["mod"]:
         raise InputError('position() mod cannot be used with positions-from="0"')

@@ -9,6 +9,7 @@ from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.records.json_api import Exchange, JsonApi
 from deepweb_spiders.records.json_calls import Call
+from deepweb_spiders.records.json_index import learn_index
 from deepweb_spiders.records.json_records import learn_layout
 
 SITE = "http://site.example"
@@ -127,3 +128,18 @@ def test_the_list_that_the_page_shows_is_the_results():
     assert (row.url, row.title) == (f"{SITE}/things/3/t-3x", "Thing 3")
     assert row.fields == {"id": "3", "name": "Thing 3", "slug": "t-3x", "tags": ["a", "b c"]}
     assert learn_layout(get("/api"), answer, page(PROSE)) is None
+
+
+def test_the_list_that_a_page_searches_is_the_whole_database():
+    names = "ash beech cedar elm fir hazel".split()
+    trees = [{"at": f"trees/{n}/", "title": n.title(), "text": f"Tall {n}wood"} for n in names]
+    first_sections = [{**tree, "at": tree["at"] + "#top", "text": "Tall"} for tree in trees]
+    tags = [{"label": label} for label in ("Ash", "Red", "Green", "Old", "Young")]
+    answers = [(get("/tags"), tags), (get("/all"), {"docs": trees + first_sections})]
+    menu = "<a href=/trees/fir/>Fir</a>"
+    hit = "<li><a href=/trees/{0}/?mark=tall><h2>{1}</h2> Tall {0}wood</a>"
+    shown = page(menu + hit.format("ash", "Ash") + hit.format("elm", "Elm"))
+    index = learn_index(answers, shown, page(menu), ["tall"])
+    assert [row.url for row in index.rows] == [f"{SITE}/trees/{name}/" for name in names]
+    assert [row.title for row in index.rows_on(shown, ["tall"])] == ["Ash", "Elm"]
+    assert learn_index(answers[:1], shown, page(menu), ["tall"]) is None

@@ -122,6 +122,18 @@ def test_literals_keep_their_case_and_from_changes_the_start(store):
             "no class",
         ),
         (boded(FROM_ZERO.replace("[0]", "").replace(" string", "colour"), "Paper"), 15, "no type"),
+        (
+            boded('<PAGE name="Start"><VAR name="A" xpath="//td[b and concat(1)]"/></PAGE>'),
+            2,
+            "arguments",
+        ),
+        (boded('<PAGE name="Start"><VAR name="A" xpath="//td[a | 1]"/></PAGE>'), 2, "invalid type"),
+        pytest.param(
+            boded(f'<PAGE name="Start"><VAR name="A" xpath="a[{"9" * 5000}]"/></PAGE>'),
+            2,
+            "longer than",
+            id="long",
+        ),
         (boded('<PAGE name="Start"/>\n<MAP script="Other"/>'), 3, "no MAP is for"),
     ],
 )
@@ -168,3 +180,10 @@ def test_a_model_file_needs_no_root_and_overrules_the_scripts_own(tmp_path):
     classes = load_script(ARCHIVE_SCRIPT, tmp_path / "model.xml").classes
     assert (classes["MainCat"].key, classes["Paper"].key) == (("Name",), ())
     assert classes["SubCat"].key == ()
+
+
+def test_a_pages_map_may_stand_alone_as_in_the_paper(tmp_path):
+    (tmp_path / "model.xml").write_text('<PAGE name="Paper" class="Article"/>')
+    assert (
+        load_script(ARCHIVE_SCRIPT, tmp_path / "model.xml").pages["Paper"].class_name == "Article"
+    )

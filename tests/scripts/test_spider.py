@@ -13,6 +13,8 @@ import pymongo
 
 from deepweb_spiders.demo.archive import ARCHIVE_SCRIPT, Archive
 from deepweb_spiders.demo.server import Response, serve
+from deepweb_spiders.forms.classifier import BIAS, FORMAT
+from deepweb_spiders.forms.model import KINDS
 from deepweb_spiders.store.open import open_store
 from tests.support.commands import deepweb, json_lines
 from tests.support.script_runs import assert_holds_archive, boded, fields_of, links_of
@@ -187,3 +189,17 @@ def test_postbacks_functions_failures_and_what_the_summary_says(store, monkeypat
     assert "line 5: the EVENT was not always done" in said
     assert "Item.Name: 2 failed validation" in said
     assert "1 page failed" in said
+
+
+def test_the_users_form_model_judges_an_events_form():
+    form = "<form method=post action=/list><input name=q><button>Go</button></form>"
+    script = boded("""<PAGE name="Start"><EVENT xpath="//form" page="List">
+      <INPUT name="q" value="owl"/></EVENT></PAGE><PAGE name="List"/>""")
+    all_are_orders = {BIAS: [20.0 * (kind == "order") for kind in KINDS]}
+    Path("model.json").write_text(json.dumps({"format": FORMAT, "weights": all_are_orders}))
+    with serve(lambda _: Response(form)) as server:
+        said = run(script, server.url, "-s", "DEEPWEB_FORM_MODEL=model.json").stdout
+        assert "the form is not sent" in said
+        assert "/list" not in pages_asked(server)
+        run(script, server.url)
+        assert "/list" in pages_asked(server)
