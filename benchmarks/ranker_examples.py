@@ -26,6 +26,7 @@ from tests.support.result_pages import LAYOUTS, books
 WHOLE, EMPTIED = "whole pages", "cut to 0"
 SAME_RECORD = 0.7
 _NO_DIGITS = str.maketrans("0123456789", "abcdefghij")
+_WITH_RECOMMENDATIONS = 0.15
 _TABLE_PARTS = ("tbody", "tr", "td")
 
 Words = Counter[str]
@@ -76,7 +77,7 @@ def _alterations(random: Random, count: int) -> Iterator[tuple[str, Alteration]]
 def _altered(page: Page, right: int, how: Alteration, random: Random) -> tuple[Page, list[Words]]:
     copy = Page(page.url, page.html)
     outline = Outline(copy)
-    members = find_regions(outline)[right].members
+    members = list(find_regions(outline))[right].members
     length = 0 if how.layout else len(members) if how.length is None else how.length
     start = random.randrange(len(members) - length + 1)
     kept = members[start : start + length]
@@ -91,6 +92,8 @@ def _altered(page: Page, right: int, how: Alteration, random: Random) -> tuple[P
     if texts and how.length and random.random() < 0.4:
         first_shown = made if how.layout else holder
         first_shown.addprevious(html.fragment_fromstring(f"<p>{len(texts)} results</p>"))
+    if not how.alone and random.random() < _WITH_RECOMMENDATIONS:
+        random.choice([holder.addprevious, holder.addnext])(_recommendations(random))
     for member in members[:start] + members[start + length :]:
         _remove(member)
     if how.without_digits:
@@ -104,6 +107,13 @@ def _altered(page: Page, right: int, how: Alteration, random: Random) -> tuple[P
     markup = etree.tostring(shown_part, method="html", encoding="unicode", with_tail=False)
     heading = "<h1>Search</h1>" if how.alone else ""
     return Page(page.url, heading + markup), [Counter(words(text)) for text in texts]
+
+
+def _recommendations(random: Random) -> Element:
+    heading = random.choice(["Popular", "Recommended for you", "Related titles", "New this week"])
+    name = random.choice(["sidebar", "related"] + ["box"] * (not heading.startswith("New")))
+    shown = LAYOUTS[random.choice(list(LAYOUTS))](books(random.randint(3, 6), 91))
+    return html.fragment_fromstring(f'<div class="{name}"><h3>{heading}</h3>{shown}</div>')
 
 
 def _holder(members: Sequence[Member]) -> Element:
@@ -140,7 +150,7 @@ def _remove(member: Member) -> None:
 def _judge(page: Page, gold: list[Words]) -> tuple[list[dict[str, float]], list[float]]:
     """The measurements and the F1 of each choice."""
     outline = Outline(page)
-    regions, evidence = find_regions(outline), Evidence(outline, own_query(page))
+    regions, evidence = list(find_regions(outline)), Evidence(outline, own_query(page))
     wanted = [(bag, bag.total()) for bag in gold]
     matches: dict[tuple[int, int], set[int]] = {}
     f1 = [float(not gold)]

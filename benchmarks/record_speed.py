@@ -15,21 +15,20 @@ from statistics import median
 from time import process_time
 
 from lxml import etree
-from benchmarks.saved_pages import saved_pages
 
+from benchmarks.saved_pages import saved_pages
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.mine import mine_records
 from deepweb_spiders.records.paging import Pager
 from deepweb_spiders.records.reader import SourceReader
 
-ROUNDS = 5
 WARM_PAGES = 400
 
 
-def milliseconds(*jobs: Callable[[], object]) -> list[float]:
+def milliseconds(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
     """Each job's best round. The jobs take turns, so that a busy machine slows them alike."""
     best = [float("inf")] * len(jobs)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for number, job in enumerate(jobs):
             start = process_time()
             job()
@@ -87,17 +86,21 @@ def table_of(rows: int) -> Page:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    mined, wrapped, paged = [], [], []
+    first_sights, mined, wrapped, paged = [], [], [], []
+    mine(table_of(10))
     for _, page in saved_pages(parser.parse_args().folder):
+        (first_sight,) = milliseconds(partial(mine, page), rounds=1)
         jobs = [partial(parse, page), partial(mine, page)]
         if reader := settled_reader(page):
             jobs += [partial(wrap, reader, None, page), partial(wrap, reader, Pager(), page)]
         parsing, mining, *wrapping = milliseconds(*jobs)
+        first_sights.append((parsing, first_sight))
         mined.append((parsing, mining))
         if wrapping:
             wrapped.append((parsing, wrapping[0]))
             paged.append((parsing, wrapping[1]))
     compare("new page", mined)
+    compare("new page, one run with its site's class names not yet cached", first_sights)
     compare("wrapped page", wrapped)
     compare("wrapped page with its next page and total", paged)
     small, large = milliseconds(partial(mine, table_of(1000)), partial(mine, table_of(10_000)))

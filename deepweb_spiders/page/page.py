@@ -56,12 +56,13 @@ class Page:
         )
         root = etree.fromstring(self.html.encode("utf-8", "replace") or b"<html>", parser)
         # The parser would keep the part before the limit and drop the rest in silence.
-        if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
+        errors = {error.type for error in parser.error_log}
+        if etree.ErrorTypes.ERR_RESOURCE_LIMIT in errors:
             raise LimitError(f"{self.url} nests elements deeper than {MAX_PAGE_DEPTH}")
         if root is None:
             return etree.Element("html")
         adopt_later_roots(root)
-        if any(error.type_name == "ERR_TAG_NAME_MISMATCH" for error in parser.error_log):
+        if etree.ErrorTypes.ERR_TAG_NAME_MISMATCH in errors:
             close_open_items(root)
         return root
 

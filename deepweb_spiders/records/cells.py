@@ -41,6 +41,8 @@ class Cells:
         self, children: Iterable[Element], place: Place, run: str, link: str | None, depth: int
     ) -> str:
         """Add the cells of some siblings. `run` is the text so far, and the rest is returned."""
+        if depth > DEEPEST:
+            return " ".join((run, *map(visible_text, children)))
         texts, known = self.texts, place.children
         cell = -1 if place.tag == "tr" else None
         for child in children:
@@ -62,9 +64,12 @@ class Cells:
                     self.links.append((inner, target))
                 run = child.text or ""
                 if len(child):
-                    run = self._descend(child, inner, run, target, depth)
-                if run and not run.isspace():
-                    texts.append((inner, " ".join(run.split()), target))
+                    run = self._read(child, inner, run, target, depth + 1)
+                if run := run.strip():
+                    # Most texts have single spaces, and looking is cheaper than splitting.
+                    if "  " in run or not run.isprintable():
+                        run = " ".join(run.split())
+                    texts.append((inner, run, target))
                 run = ""
             elif role == RUNS_ON:
                 if text := child.text:
@@ -74,7 +79,7 @@ class Cells:
                         run = ""
                     run += text
                 if len(child):
-                    run = self._descend(child, place, run, link, depth)
+                    run = self._read(child, place, run, link, depth + 1)
             elif role == SPACE:
                 run += " "
             elif role == IMAGE and self.image is None:
@@ -82,11 +87,6 @@ class Cells:
             if text := child.tail:
                 run += text
         return run
-
-    def _descend(self, child: Element, place: Place, run: str, link: str | None, depth: int) -> str:
-        if depth < DEEPEST:
-            return self._read(child, place, run, link, depth + 1)
-        return " ".join((run, *map(visible_text, child)))
 
     def _new_place(self, place: Place, child: Element, key: object, cell: int | None) -> Place:
         inner = self._places.child(place, child, cell)
@@ -96,8 +96,9 @@ class Cells:
 
 
 def _picture(image: Element) -> str | None:
-    source = image.get("data-src") or image.get("data-original") or image.get("src")
+    given = dict(image.items())
+    source = given.get("data-src") or given.get("data-original") or given.get("src")
     if not source or source.startswith("data:"):
         return None
-    width = image.get("width", "")
+    width = given.get("width", "")
     return None if len(width) < 3 and width.isdecimal() and int(width) < 33 else source

@@ -42,7 +42,8 @@ _PHRASES = [(key, re.compile(phrase)) for key, phrase in _NOTHING_FOUND.items()]
 # An empty basket, or an offer of help that stands on every page.
 _NO_VERDICT = re.compile(
     r"\b(?:cart|basket|bag|wish ?list|compar\w+|warenkorb|panier|recently)\b|购物车"
-    r"|^\W*(?:if you|still|\w+n't find|\w+ ?not find).*(?:\?|looking for)"
+    r"|^\W*(?:if you|still|\w+n't find|\w+ ?not find).*(?:\?|looking for)",
+    re.M,
 )
 _LONGEST_NOTICE = 240
 _COUNT = re.compile(

@@ -12,7 +12,7 @@ from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.structured import json_ld
 from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.records.cells import Cell, Cells
-from deepweb_spiders.records.labels import LABELLED, PREFIX
+from deepweb_spiders.records.labels import LABELLED, PREFIX, is_named_as_label
 from deepweb_spiders.records.outline import ASIDE, Block, Outline
 from deepweb_spiders.records.places import Places
 from deepweb_spiders.records.runs import Span
@@ -48,16 +48,21 @@ def shown_texts(page: Page, title: str) -> dict[str, list[Cell]]:
     return found
 
 
+def could_be_label(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and text[0].isalpha()
+
+
 def _is_caption(cell: Cell, following: Cell) -> bool:
     (place, text, _), after = cell, following[0]
-    if len(text) > _LONGEST_LABEL or not text[0].isalpha() or after.tag in ("th", "dt"):
+    if not could_be_label(text) or after.tag in ("th", "dt"):
         return False
     row, _, position = place.path.rpartition("/")
     if place.tag in ("th", "td"):
         opens_pair = place.tag == "th" or position == "0"
         beside = f"{row}/{int(position) + 1}/" if position.isdecimal() else None
         return opens_pair and beside is not None and f"{after.path}/".startswith(beside)
-    return place.tag in ("dt", "label")
+    is_named = is_named_as_label(place) and not place.in_heading and after.path.startswith(row)
+    return place.tag in ("dt", "label") or (is_named and "header" not in position)
 
 
 def _content(page: Page, title: str) -> Element:

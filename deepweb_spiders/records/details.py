@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.cells import Cell
 from deepweb_spiders.records.column_types import ColumnTypes
-from deepweb_spiders.records.detail_texts import embedded_texts, shown_texts
+from deepweb_spiders.records.detail_texts import could_be_label, embedded_texts, shown_texts
 from deepweb_spiders.records.labels import LABELLED
 from deepweb_spiders.records.layout import MOST_COLUMNS
 from deepweb_spiders.records.model import Record, Text
@@ -28,6 +29,7 @@ class DetailReader:
         self._is_compared: bool = stored.get("is_compared", False)
         self._names: dict[str, str] = dict(stored.get("names", {}))  # by path
         self._types = ColumnTypes(stored.get("samples"))
+        self._uncompared: tuple[Page, Record] | None = None
         self._changes = 0
 
     @property
@@ -44,6 +46,14 @@ class DetailReader:
             column_name(key): _texts(cells) for key, cells in shown.items() if key not in plain
         }
         found = {column_name(name): texts for name, texts in embedded_texts(page).items()} | found
+        self._compare(plain, record)
+        if not self._is_compared:
+            self._uncompared = (page, record)
+        for labels, values in self._pairs(plain):
+            plain.pop(labels[0][0].path, None)
+            plain.pop(values[0][0].path, None)
+            for label, value in zip(_texts(labels), _texts(values), strict=True):
+                found.setdefault(column_name(label), [value])
         for path, cells in self._own_texts(plain, record).items():
             texts = _texts(cells)
             if texts not in found.values() and (name := self._name(path, cells, page)):
@@ -58,8 +68,14 @@ class DetailReader:
         self._types.learn([fields])
         return fields, self._types.values(fields, page.fetched_at)
 
-    def _own_texts(self, plain: dict[str, list[Cell]], record: Record) -> dict[str, list[Cell]]:
-        """The cells that are the record's and not the template's."""
+    def to_read_again(self) -> list[tuple[Page, Record]]:
+        """The first page, once there is another to tell its own texts from the template's."""
+        if not (self._is_compared and self._uncompared):
+            return []
+        first, self._uncompared = self._uncompared, None
+        return [first]
+
+    def _compare(self, plain: dict[str, list[Cell]], record: Record) -> None:
         marks = {digest(path, cell[1]) for path, cells in plain.items() for cell in cells}
         if self._first is None:
             self._first, self._template = record.identity, set(sorted(marks)[:_MOST_TEMPLATE_TEXTS])
@@ -71,6 +87,22 @@ class DetailReader:
             if is_alike and (shared != self._template or not self._is_compared):
                 self._template, self._is_compared = shared, True
                 self._changes += 1
+
+    def _pairs(self, plain: dict[str, list[Cell]]) -> list[tuple[list[Cell], list[Cell]]]:
+        """Sibling places that take turns, the first with the template's words: labels and values."""
+        return [
+            (labels, values)
+            for (path, labels), (beside, values) in pairwise(plain.items())
+            if self._is_compared
+            and len(labels) == len(values) > 1
+            and path.rpartition("/")[0] in (beside, beside.rpartition("/")[0])
+            and all(map(could_be_label, _texts(labels)))
+            and any(digest(path, text) in self._template for text in _texts(labels))
+            and any(digest(beside, text) not in self._template for text in _texts(values))
+        ]
+
+    def _own_texts(self, plain: dict[str, list[Cell]], record: Record) -> dict[str, list[Cell]]:
+        """The cells that are the record's and not the template's."""
         own = {
             path: [cell for cell in cells if cell[1] != record.title and len(cell[1]) > 1]
             for path, cells in plain.items()

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from math import log, log1p
 
 from deepweb_spiders.page.text import INLINE_TAGS
 from deepweb_spiders.records import outline as bits
-from deepweb_spiders.records.cues import counts_of_hits, names_results, nothing_found_notices, offers_others
+from deepweb_spiders.records.cues import (
+    counts_of_hits,
+    names_results,
+    nothing_found_notices,
+    offers_others,
+)
 from deepweb_spiders.records.outline import Block, Outline
 from deepweb_spiders.records.regions import Member, Region, common_shape, sample
 
@@ -19,6 +23,16 @@ _MOST_PIECES = 40
 _MOST_SIBLINGS = 60
 _LIST_CLASS = re.compile(r"^ol|list|results|items|products|grid|tbody", re.I)
 _DIGIT = re.compile(r"\d")
+
+
+def notices_beside(region: Region, notices: list[int], pieces: list[str]) -> list[int]:
+    """The notices that are not a record's own words, as "we found no record" can be."""
+    count, first, last = len(region.members), region.members[0].first, region.members[-1].last
+    return [
+        at
+        for at in notices
+        if not first <= at < last or count < 3 or (count < 6 and len(pieces[at]) < 80)
+    ]
 
 
 class Evidence:
@@ -33,9 +47,7 @@ class Evidence:
         }
         self._total = outline.before[-1] + 1
         self._plain_total = self._total - outline.linked_before[-1]
-        self._on_path: defaultdict[int, list[Block]] = defaultdict(list)
-        for block in outline.parents:
-            self._on_path[block.path].append(block)
+        self._on_path = outline.on_path
         self._counts = counts_of_hits(outline.pieces)
         self._repeated: dict[int, int] = {}
 
@@ -53,7 +65,7 @@ class Evidence:
         before, linked_before = self._outline.before, self._outline.linked_before
         members, count = region.members, len(region.members)
         sizes = sorted([before[m.last] - before[m.first] for m in members])
-        size = sum(sizes)
+        size = region.size
         linked = sum([linked_before[m.last] - linked_before[m.first] for m in members])
         parents = {id(m.parent): m.parent for m in members}.values()
         around = sum([before[parent.last] - before[parent.first] for parent in parents])
@@ -86,18 +98,18 @@ class Evidence:
         """What stands before and after a region."""
         pieces, before = self._outline.pieces, self._outline.before
         count, first, last = len(region.members), region.members[0].first, region.members[-1].last
-        # In a long list, "we found no record" is part of some record's text.
-        notices = [at for at in self.notices if count < 3 or not first <= at < last]
+        notices = notices_beside(region, self.notices, pieces)
         return {
             "notice": bool(notices),
             "notice_names_query": not self._echoing_notices.isdisjoint(notices),
             "text_before": before[first] / self._total,
             "after_main_heading": any(0 < first - at < 20 for at in self._outline.main_headings),
-            "after_results_heading": not notices and names_results(pieces[max(first - 6, 0) : first]),
+            "after_results_heading": not notices
+            and names_results(pieces[max(first - 6, 0) : first]),
             "after_other_heading": first > 0 and offers_others(pieces[first - 1]),
             "at_top": first < 3 and before[last] * 2 < self._total,
             "at_bottom": len(before) - last < 4 and before[first] * 2 > self._total,
-            "holds_notice": any(first <= at < last for at in self.notices) and count < 3,
+            "holds_notice": any(first <= at < last for at in notices),
             "holds_count": count < 3 and any(first <= at < last for at in self._counts),
             "as_counted": any(n == count and at < first for at, n in self._counts.items()),
             "after_count": any(0 < first - at < 25 for at in self._counts),

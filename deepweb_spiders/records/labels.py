@@ -107,9 +107,8 @@ def learn_labels(records: Sequence[Sequence[Cell]], terms: Sequence[str]) -> Lab
         is_short = sum(map(len, texts)) < _LONGEST_VALUE * len(texts)
         recurs = len(texts) >= min(len(records), max(2, len(records) / 4))
         is_everywhere = len(texts) >= max(3, len(records))
-        if (is_everywhere or (recurs and is_short)) and (
-            is_everywhere or label.lower() not in terms
-        ):
+        is_usual = len(texts) >= max(2, len(records) / 2) or cells_at[path] > 1.5 * len(records)
+        if is_everywhere or (recurs and (is_short or is_usual) and label.lower() not in terms):
             labels.known.setdefault(path, set()).add(label)
             labelled[path] += len(texts)
     labels.open = {path for path, count in labelled.items() if count >= 0.7 * cells_at[path]}
@@ -140,7 +139,10 @@ def _is_caption(place: Place, text: str, records: int) -> bool:
         return place.path.count("/") > 1
     if place.tag in _CAPTION_TAGS:
         return place.cell is None or place.path.count("/") > 2
+    return records > 2 and (is_named_as_label(place) or place.tag in ("b", "strong"))
+
+
+def is_named_as_label(place: Place) -> bool:
     own_classes = place.hints[0] if place.hints and "." in place.path.rpartition("/")[2] else ()
     # "label" alone is also a common name for a badge.
-    is_named = any(_CAPTION_CLASS.search(name) and name != "label" for name in own_classes[:1])
-    return records > 2 and (is_named or place.tag in ("b", "strong"))
+    return any(_CAPTION_CLASS.search(name) and name != "label" for name in own_classes[:1])

@@ -20,9 +20,8 @@ from deepweb_spiders.records.roles import learn_places
 from deepweb_spiders.records.runs import Span
 from deepweb_spiders.records.titles import detail_link_path, likeliest_title, title_merit
 
-MOST_COLUMNS = (
-    200  # later places share one column, so that odd markup cannot widen a table for ever
-)
+# Later places share one column, so that odd markup cannot widen a table for ever.
+MOST_COLUMNS = 200
 _OVERFLOW = "other"
 _STUDIED_RECORDS = 7
 _NAMING_RECORDS = 12
@@ -50,7 +49,7 @@ class Layout:
     headers: list[str]
     slots: dict[str, list[Slot]] = field(default_factory=dict)  # by path or label
     core: set[str] = field(default_factory=set)  # what nearly every record has
-    title_key: str = ""
+    title_key: str | None = None
     title_slot: int = 0
     link_path: str | None = None
     files: set[str] = field(default_factory=set)  # the keys whose links are downloads
@@ -77,8 +76,8 @@ class Layout:
         return Reading(first, cells, self.labels.sort(cells.texts), text)
 
     def _study(self, records: Sequence[Sorted]) -> None:
-        merits = {}
-        for key, held in _by_key(records).items():
+        merits, by_key = {}, _by_key(records)
+        for key, held in by_key.items():
             if len(held) >= 0.8 * len(records):
                 self.core.add(key)
             slots = learn_slots(held, holds_title=True)
@@ -89,13 +88,12 @@ class Layout:
                     caption = self._caption(key, cells)
                     merits[key, number] = title_merit(cells, len(records), caption, order)
         if merits:
-            self.title_key, self.title_slot = max(merits, key=merits.__getitem__)
-            held = _by_key(records)[self.title_key]
-            self.slots[self.title_key] = learn_slots(held, holds_title=True)
+            key, self.title_slot = max(merits, key=merits.__getitem__)
+            self.title_key, self.slots[key] = key, learn_slots(by_key[key], holds_title=True)
 
     def fits(self, reading: Reading) -> bool:
         record = reading.fields
-        if "." in self.title_key and self.title_key in record:
+        if self.title_key in record and "." in self.title_key:
             return True
         held = len(self.core & record.keys())
         return held > 0 and held * 2 >= len(self.core) + (self.title_key not in record)
@@ -107,7 +105,7 @@ class Layout:
     def rows(self, readings: Sequence[Reading], clues: Clues) -> list[Row]:
         records = [reading.fields for reading in readings]
         new = set[str]().union(*records) - self.slots.keys()
-        if self.title and not self.title.name:
+        if self.title_key is not None and not self.slots[self.title_key][self.title_slot].name:
             new.add(self.title_key)
         if new and len(self.slots) < MOST_COLUMNS:
             self._add_columns(new, records, clues)
@@ -161,7 +159,7 @@ class Layout:
 
     @property
     def title(self) -> Slot | None:
-        return self.slots[self.title_key][self.title_slot] if self.title_key else None
+        return None if self.title_key is None else self.slots[self.title_key][self.title_slot]
 
     def _row(self, page: Page, reading: Reading) -> Row:
         first, cells, record, text = reading

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deepweb_spiders.page.page import Page
+from deepweb_spiders.records.collector import collector_paused
 from deepweb_spiders.records.cues import own_query
 from deepweb_spiders.records.layout import Layout
 from deepweb_spiders.records.model import Record
@@ -11,9 +12,10 @@ from deepweb_spiders.records.ranking import rank_regions
 from deepweb_spiders.records.table import Table
 
 
+@collector_paused()
 def mine_records(page: Page) -> list[Record]:
     terms = own_query(page)
-    regions = rank_regions(page, terms).regions
+    regions = rank_regions(page, terms, only_best=True).regions
     if not regions or regions[0][0] < 0:
         return []
     spans = [member.span() for member in regions[0][1].members]

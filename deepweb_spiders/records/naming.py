@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.structured import json_ld
 from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.page.values import column_type
+from deepweb_spiders.page.values.months import ENGLISH
 from deepweb_spiders.records.cells import Cell
 from deepweb_spiders.records.heritage import Heritage
 
@@ -24,11 +25,14 @@ _EMPTY_WORDS = frozenset(
     inner item items large layout left light line link list main margin media medium meta middle
     module muted normal nowrap only outer padding panel primary product pull red result results
     right row search secondary section serp small span style table text top truncate value view
-    views visible visually visuallyhidden fluid justify italic strong width fade orange white wrap wrapper""".split()
+    views visible visually visuallyhidden fluid justify italic strong width fade orange white wrap
+    wrapper""".split()
 )
 _SYNONYMS = {"by": "author", "desc": "description", "#": "number", "tit": "title"}
 _ADDRESS = re.compile(r"(?:https?://|www\.|/)\S+")
 _NAMING_WORD = re.compile(r"[a-zà-ž]{3,}|[\u0400-\u04ff]{3,}|[\u3040-\u9fff]{2,}")
+_YEAR = re.compile(r"\(?(?:1[5-9]|20)[0-9]{2}\)?")
+_ORDINAL = re.compile(r"#? ?[0-9]{1,6}[.)]?")
 _DETAILS_CLASS = re.compile(r"data|meta|info|detail", re.I)
 _LONGEST_NAME = 48
 
@@ -95,6 +99,8 @@ class Clues:
         if kind in ("date", "price") and kind not in " ".join(map(_class_name, place.hints[:1])):
             yield kind
         yield from map(_class_name, place.hints[:1])
+        if kind in ("integer", "number") or all(map(_ORDINAL.fullmatch, texts)):
+            yield from _names_of_figures(texts)
         if kind != "text":
             yield kind
         yield from map(_class_name, place.hints[1:2])
@@ -131,15 +137,31 @@ def _is_sayable(word: str) -> bool:
     return re.search(r"[aeiouy]", word) is not None and not re.search(r"[^aeiouy]{5}|^search", word)
 
 
+def _shared_wording(texts: Sequence[str]) -> str:
+    """Texts such as "12 comments" and "Download" name themselves."""
+    wordings = [_NAMING_WORD.findall(text.lower()) for text in texts]
+    stems = [{word.removesuffix("s") for word in wording} for wording in wordings]
+    fullest = max(wordings, key=lambda wording: len("".join(wording)))
+    shared = [word for word in fullest if all(word.removesuffix("s") in own for own in stems)]
+    return column_name(" ".join([word for word in shared if word not in ENGLISH][:3]))
+
+
+def _names_of_figures(texts: Sequence[str]) -> Iterator[str]:
+    yield _shared_wording(texts)
+    if all(map(_YEAR.fullmatch, texts)):
+        yield "year"
+    elif len(texts) > 2 and all(map(_ORDINAL.fullmatch, texts)):
+        numbers = [int(text.strip("#.) ")) for text in texts]
+        is_rising = all(a < b for a, b in pairwise(numbers))
+        yield "position" if is_rising and numbers[0] % 5 == 1 else ""
+
+
 def _names_by_wording(cells: Sequence[Cell], texts: Sequence[str]) -> Iterator[str]:
     length = sum(len(text.encode()) for text in texts) / len(texts)
     if all(map(_ADDRESS.fullmatch, texts)):
         yield "address"
-    if length < 40 and len(texts) > 2 and (len(set(texts)) > 1 or cells[0][2]):
-        # "12 comments" and "Download" name themselves.
-        wordings = [_NAMING_WORD.findall(text.lower()) for text in texts]
-        shared = [word for word in wordings[0] if all(word in others for others in wordings)]
-        yield column_name(" ".join(shared[:3]))
+    if length < 60 and len(texts) > 2 and (len(set(texts)) > 1 or cells[0][2]):
+        yield _shared_wording(texts)
     place, _, link = cells[0]
     if link:
         folders = re.findall(r"/([A-Za-z]{3,})(?=/)", link.partition("?")[0])

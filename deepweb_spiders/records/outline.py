@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Container
 from functools import lru_cache
 from itertools import accumulate
@@ -70,6 +71,9 @@ class Outline:
         self._path_numbers: dict[tuple[int, str], int] = {}
         self._bits: dict[str, int] = dict(_TAG_BITS)
         self.root = self._measure(page.root, "html", (), 0, 0, 0)
+        self.on_path: defaultdict[int, list[Block]] = defaultdict(list)  # the same blocks
+        for block in self.parents:
+            self.on_path[block.path].append(block)
         sizes = list(map(len, self.pieces))
         link_sizes = [0] * len(sizes)
         for first, last in self._linked:

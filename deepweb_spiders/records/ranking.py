@@ -14,7 +14,9 @@ from deepweb_spiders.records.evidence import Evidence
 from deepweb_spiders.records.outline import LINK, Outline
 from deepweb_spiders.records.regions import Region, common_shape, find_regions
 
-_CLOSE = 5.0  # log odds
+# In log odds.
+_CLOSE = 5.0
+_CONVINCING = 3.0
 
 
 class Ranking(NamedTuple):
@@ -24,10 +26,16 @@ class Ranking(NamedTuple):
     notices: list[int]  # the pieces of text that say that nothing was found
 
 
-def rank_regions(page: Page, terms: Sequence[str]) -> Ranking:
+def rank_regions(page: Page, terms: Sequence[str], only_best: bool = False) -> Ranking:
+    """With `only_best`, what is far smaller than a convincing list is not measured."""
     outline = Outline(page)
     evidence = Evidence(outline, terms)
-    scored = [(_score(evidence.of(region)), region) for region in find_regions(outline)]
+    scored, smallest = [], 0
+    for region in find_regions(outline, wants_lone=lambda: not smallest):
+        if region.size >= smallest:
+            scored.append((score := _score(evidence.of(region)), region))
+            if only_best and score > _CONVINCING and len(region.members) > 2:
+                smallest = smallest or region.size // 4
     scored.sort(key=lambda pair: -pair[0])
     _prefer_whole_list(scored)
     return Ranking(outline, scored, evidence.notices)

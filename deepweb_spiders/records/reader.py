@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from deepweb_spiders.page.page import Page
+from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.records.collector import collector_paused
 from deepweb_spiders.records.cues import nothing_found_notices, own_query, search_terms
+from deepweb_spiders.records.evidence import notices_beside
 from deepweb_spiders.records.furniture import Furniture
 from deepweb_spiders.records.heritage import Heritage
 from deepweb_spiders.records.layout import Layout, Reading
@@ -61,6 +63,7 @@ class SourceReader:
                 wrapper.confirmed_by.clear()
         self._changes += 1
 
+    @collector_paused()
     def read(
         self, page: Page, query_words: Iterable[str] = (), bound: Mapping[str, Any] | None = None
     ) -> list[Record]:
@@ -105,11 +108,12 @@ class SourceReader:
         return bool(ranking.notices) and (is_familiar or doubted)
 
     def _mine(self, page: Page, terms: Sequence[str]) -> tuple[Wrapper, list[Reading]] | None:
-        region = self._choose(rank_regions(page, terms), terms)
+        tried = [(wrapper, wrapper.read(page)) for wrapper in self._wrappers]
+        wrapped = {r.first for wrapper, readings in tried if wrapper.is_credible for r in readings}
+        region = self._choose(rank_regions(page, terms), terms, wrapped)
         spans = [member.span() for member in region.members] if region else []
         mined = {span.elements[0] for span in spans if span.elements}
-        for wrapper in self._wrappers:
-            readings = wrapper.read(page)
+        for wrapper, readings in tried:
             agreed = sum(reading.first in mined for reading in readings)
             is_leading = wrapper is self._wrappers[0] and wrapper.is_credible
             is_new = bool(readings) and not wrapper.has_shown(readings)
@@ -130,7 +134,9 @@ class SourceReader:
         self._wrappers = [wrapper, *others] if wrapper.confirmed_by else [*others, wrapper]
         return wrapper, readings
 
-    def _choose(self, ranking: Ranking, terms: Sequence[str]) -> Region | None:
+    def _choose(
+        self, ranking: Ranking, terms: Sequence[str], wrapped: set[Element | None]
+    ) -> Region | None:
         pieces = ranking.outline.pieces
         has_wrapper = any(wrapper.is_credible for wrapper in self._wrappers)
         best_score, best = 0.0, None
@@ -138,9 +144,9 @@ class SourceReader:
             texts = [pieces[m.first : m.last] for m in sample(region.members, 10)]
             if self._furniture.covers((piece for own in texts for piece in own), terms):
                 continue
-            first, last = region.members[0].first, region.members[-1].last
+            last = region.members[-1].last
             is_short = len(texts) < LONG_ENOUGH
-            notices = [at for at in ranking.notices if is_short or not first <= at < last]
+            notices = notices_beside(region, ranking.notices, pieces)
             shows_query = sum(_shows(own, terms) for own in texts) * 2 > len(texts)
             if notices and (is_short or not shows_query):
                 score += _AFTER_NOTICE * any(at < last or is_short for at in notices)
@@ -152,7 +158,7 @@ class SourceReader:
                 score += 0 if notices and is_short else _SHOWS_QUERY
             elif self._barren and Locator.of(region).path in self._barren:
                 score += _ALSO_ON_EMPTY_PAGE
-            if has_wrapper:
+            if has_wrapper and (is_short or region.members[-1].block.element not in wrapped):
                 score += _REPLACES_WRAPPER * (1 + is_short)
             if score > best_score:
                 best_score, best = score, region

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import pairwise
@@ -68,14 +68,25 @@ class Region:
     members: list[Member]
     cut: Cut | None = None
     kept: float = 1.0  # the share of its group that was alike enough to stay
+    size: int = 0  # in characters
 
 
-def find_regions(outline: Outline) -> list[Region]:
-    regions: dict[tuple[tuple[int, int], ...], Region] = {}
-    for region in (*_sibling_regions(outline), *_run_regions(outline), *_lone_regions(outline)):
-        if region.members:
-            regions.setdefault(tuple([(m.first, m.last) for m in region.members]), region)
-    return list(regions.values())
+def find_regions(
+    outline: Outline, wants_lone: Callable[[], bool] = lambda: True
+) -> Iterator[Region]:
+    """The lists, longest in text first, and then the lone records if they are still wanted."""
+    before = outline.before
+    lists: dict[tuple[tuple[int, int], ...], Region] = {}
+    for region in (*_sibling_regions(outline), *_run_regions(outline)):
+        lists.setdefault(tuple([(m.first, m.last) for m in region.members]), region)
+    for extent, region in lists.items():
+        region.size = sum([before[last] - before[first] for first, last in extent])
+    yield from sorted(lists.values(), key=lambda region: -region.size)
+    for region in _lone_regions(outline) if wants_lone() else ():
+        ((_, _, first, last, _, _),) = region.members
+        if lists.setdefault(((first, last),), region) is region:
+            region.size = before[last] - before[first]
+            yield region
 
 
 def sample(items: Sequence[T], size: int) -> Sequence[T]:
@@ -95,13 +106,11 @@ def common_shape(members: Sequence[Member]) -> int:
     return at_least[-1]
 
 
-def _sibling_regions(outline: Outline) -> Iterator[Region]:
-    """Children of one kind or tag: of one parent, and of all parents on the same path."""
-    before = outline.before
-    groups: list[list[tuple[Block, Block]]] = []
-    cousins: defaultdict[tuple[int, str], list[tuple[Block, Block]]] = defaultdict(list)
+def _sibling_groups(parents: list[Block]) -> Iterator[list[tuple[Block, Block]]]:
+    """Children of one kind or tag: of one parent, and of all these parents on one path."""
+    cousins: defaultdict[str, list[tuple[Block, Block]]] = defaultdict(list)
     repeating = set()
-    for parent in outline.parents:
+    for parent in parents:
         own: defaultdict[str, list[tuple[Block, Block]]] = defaultdict(list)
         for child in parent.children:
             if child.last > child.first:
@@ -109,15 +118,24 @@ def _sibling_regions(outline: Outline) -> Iterator[Region]:
                 if child.kind != child.tag:
                     own[child.kind].append((child, parent))
         for name, group in own.items():
-            cousins[parent.path, name] += group
-            if len(group) > 1 and (len(group) < len(own[group[0][0].tag]) or "." not in name):
-                groups.append(group)
+            cousins[name] += group
             if len(group) > 1:
-                repeating.add((parent.path, name))
-    groups += [
+                repeating.add(name)
+                if "." not in name or len(group) < len(own[group[0][0].tag]):
+                    yield group
+    for name, group in cousins.items():
+        if name in repeating and group[0][1] is not group[-1][1]:
+            yield group
+
+
+def _sibling_regions(outline: Outline) -> Iterator[Region]:
+    before = outline.before
+    branching = {p.path for p in outline.parents if len(p.children) > 1 and p.last - p.first > 1}
+    groups = [
         group
-        for key, group in cousins.items()
-        if key in repeating and group[0][1] is not group[-1][1]
+        for path, parents in outline.on_path.items()
+        if path in branching
+        for group in _sibling_groups(parents)
     ]
 
     def promise(group: list[tuple[Block, Block]]) -> float:
@@ -217,13 +235,13 @@ def _with_and_without_strangers(
     if not members:
         return
     common = common_shape(members)
-    if len(members) > 2 and _is_heading_row(outline, members):
+    if len(members) > 1 and _is_heading_row(outline, members):
         members = members[1:]
     needed = common.bit_count() * 0.6
     alike = [m for m in members if (m.shape & common).bit_count() >= needed]
     linked = [m for m in alike if m.shape & LINK]
-    for kept in (members, alike, linked):
-        if kept:
+    for kept, earlier in ((members, None), (alike, members), (linked, alike)):
+        if kept and (earlier is None or len(kept) < len(earlier)):
             yield Region(kept, cut, len(kept) / len(members))
 
 
@@ -237,7 +255,7 @@ def _is_heading_row(outline: Outline, members: list[Member]) -> bool:
     if head.block.tag != "tr" or has_digits(head):
         return False
     unlinked = not head.shape & LINK and all(member.shape & LINK for member in others)
-    return unlinked or all(map(has_digits, others))
+    return unlinked or (len(others) > 1 and all(map(has_digits, others)))
 
 
 def _lone_regions(outline: Outline) -> Iterator[Region]:

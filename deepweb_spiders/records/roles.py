@@ -144,7 +144,9 @@ class _Learner:
         if echoes * 2 > len(seen) and (bare < 3 or bare < len(seen) or parent.in_link):
             return RUNS_ON
         if bare >= 0.8 * len(seen):
-            return RUNS_ON if is_emphasis and not has_class and len(seen) <= parents else APART
+            is_label = len(set(texts)) == 1 and len(seen) > 2 and element.getnext() is not None
+            is_styling = is_emphasis and not has_class and len(seen) <= parents and not is_label
+            return RUNS_ON if is_styling else APART
         if any(one.before[-1:].isalpha() or one.after[:1].isalpha() for one in seen):
             return RUNS_ON  # it starts or ends within a word
         amid_words = sum(len(one.before.split()) > 1 < len(one.after.split()) for one in seen)

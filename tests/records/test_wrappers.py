@@ -1,0 +1,130 @@
+"""A source's pages, read one after another."""
+
+import json
+
+import pytest
+
+from deepweb_spiders.page.page import Page
+from deepweb_spiders.records import reader as reader_module
+from deepweb_spiders.records.mine import mine_records
+from deepweb_spiders.records.reader import SourceReader
+from tests.support.result_pages import LAYOUTS, SITE, books, cards, each, page, table
+
+NOTHING = "<p>No results found.</p>"
+
+
+def restored(reader):
+    return SourceReader(json.loads(json.dumps(reader.to_data())))
+
+
+def taught(layout):
+    reader = SourceReader()
+    reader.learn_empty(page(NOTHING, "zzqx"))
+    for seed in (1, 2):
+        reader.read(page(layout(books(10, seed))))
+    return reader
+
+
+def urls(records):
+    return [record.url for record in records]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_stored_wrapper_reads_later_pages_of_any_length_without_mining(layout, monkeypatch):
+    reader = taught(LAYOUTS[layout])
+    columns = list(reader.read(page(LAYOUTS[layout](books(10, 1))))[0].fields)
+    reader = restored(reader)
+    monkeypatch.delattr(reader_module, "rank_regions")
+    for count in (1, 2, 25):
+        shown = books(count, seed=count + 2)
+        records = reader.read(page(LAYOUTS[layout](shown)))
+        assert [(r.url, r.title) for r in records] == [(b.url, b.title) for b in shown]
+        assert all(list(record.fields) == columns for record in records)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_empty_page_past_the_last_has_no_records(layout):
+    assert taught(LAYOUTS[layout]).read(page(LAYOUTS[layout]([]))) == []
+
+
+def test_a_wrapped_page_gives_what_mining_gives():
+    later = page(cards(books(10, 3)))
+    assert taught(cards).read(later) == mine_records(later)
+
+
+def test_an_error_page_has_no_records():
+    error = Page(SITE, page(cards(books(5))).html, status=500)
+    assert taught(cards).read(error) == []
+
+
+def test_a_changed_site_is_mined_again_and_keeps_its_column_names():
+    redesign = each(
+        '<article class="t"><h2>{b.link}</h2><div class="cost">{b.price}</div>'
+        '<div class="blurb">{b.summary}</div><div class="who">{b.author}</div></article>',
+        "<main>{}</main>",
+    )
+    reader, shown = restored(taught(cards)), books(10, 5)
+    before = reader.revision
+    records = reader.read(page(redesign(shown)))
+    assert [record.fields for record in records] == [
+        {"title": b.title, "price": b.price, "summary": b.summary, "author": b.author}
+        for b in shown
+    ]
+    assert reader.revision > before
+
+
+def test_records_keep_their_identity_when_the_site_changes():
+    reader, shown = taught(cards), books(10, 1)
+    old, new = reader.read(page(cards(shown))), reader.read(page(table(shown)))
+    assert [record.identity for record in new] == [record.identity for record in old]
+
+
+def test_a_field_that_first_appears_on_a_later_page_gets_a_column():
+    html = cards(books(3, 4)).replace("</h3>", '</h3><p class="prize">Winner</p>', 1)
+    records = taught(cards).read(page(html))
+    assert [record.fields.get("prize") for record in records] == ["Winner", None, None]
+
+
+@pytest.mark.parametrize("seed", [7, 8], ids=["the same", "others"])
+def test_recommendations_in_the_place_of_the_hits_are_not_records(seed):
+    def apology(query, shown):
+        return page(f"<p>No results for {query}. Have a look at these:</p>{cards(shown)}", query)
+
+    reader = SourceReader()
+    reader.learn_empty(apology("zzqx", books(4, 7)))
+    for number in (1, 2):
+        assert len(reader.read(page(cards(books(10, number)), "river"), ["river"])) == 10
+    assert reader.read(apology("xylo", books(4, seed)), ["xylo"]) == []
+
+
+def test_the_no_result_page_reveals_a_longer_list_that_is_always_there():
+    news, shown = cards(books(12, 9)).replace('"book"', '"item"'), books(2)
+    reader = SourceReader()
+    reader.learn_empty(page(news, "zzqx"))
+    assert urls(reader.read(page(table(shown) + news))) == [book.url for book in shown]
+
+
+def test_the_query_picks_the_list_that_shows_it():
+    shown = [book._replace(title=f"{book.title} Comet") for book in books(3)]
+    html = table(shown) + LAYOUTS["plain list"](books(4, 9))
+    assert urls(SourceReader().read(page(html), ["comet"])) == [book.url for book in shown]
+
+
+def test_a_wrapper_learned_on_a_help_page_gives_way():
+    advice = each("<h3>{b.title}</h3><p>{b.summary}</p><pre>{b.year}</pre>")(books(9, 8))
+    reader = SourceReader()
+    reader.read(Page(SITE, advice))
+    for count in (6, 1):
+        shown = books(count, count)
+        records = reader.read(page(cards(shown)))
+        assert urls(records) == [book.url for book in shown]
+        assert list(records[0].fields) == ["title", "author", "summary", "price"]
+
+
+def test_a_settled_wrapper_asks_for_no_more_writes():
+    reader = taught(cards)
+    for seed in range(3, 12):
+        reader.read(page(cards(books(60, seed))))
+    before = reader.revision
+    reader.read(page(cards(books(20, 12))))
+    assert reader.revision == before
