@@ -43,6 +43,8 @@ def take_detail(job: Job, visit: Visit) -> None:
     revision = reader.revision
     fields, values = reader.read(visit.page, record)
     visit.writes.append(survey.rows.details(record.identity, fields, values))
+    for page, first in reader.to_read_again():
+        visit.writes.append(survey.rows.details(first.identity, *reader.read(page, first)))
     if reader.revision != revision:
         wrapper = {"site": job.site, "source": source, "wrapper": reader.to_data()}
         visit.writes.append(Write("wrappers", wrapper_id, wrapper))
