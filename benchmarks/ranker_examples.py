@@ -169,7 +169,6 @@ def _matches(text: str, wanted: list[tuple[Words, int]]) -> set[int]:
     size, found = bag.total(), set()
     for number, (other, other_size) in enumerate(wanted):
         needed = SAME_RECORD * (size + other_size) / 2
-        if min(size, other_size) >= needed:
-            if sum([min(bag[w], other[w]) for w in bag.keys() & other.keys()]) >= needed:
-                found.add(number)
+        if min(size, other_size) >= needed and (bag & other).total() >= needed:
+            found.add(number)
     return found

@@ -47,7 +47,7 @@ class ColumnTypes:
 
     def values(self, fields: Mapping[str, Text], now: datetime | None) -> dict[str, Any]:
         """The typed values of the fields that have one."""
-        values = {}
+        values: dict[str, Any] = {}
         for name, kind in self._types.items():
             text = fields.get(name)
             if isinstance(text, str):

@@ -47,8 +47,8 @@ _NO_VERDICT = re.compile(
 )
 _LONGEST_NOTICE = 240
 _COUNT = re.compile(
-    r"(?<![\d.,])(\d\d?) ?(?:(?:search |matching )?(?:[Rr]esul|[Mm]atch|[Hh]its?\b|[Rr]ecord|[Ii]tem"
-    r"|Treffer|Ergebnis|résultat)|[条个件])|\d of (?:about )?(\d\d?)\b(?![.,]\d)"
+    r"(?<![\d.,])(\d\d?) ?(?:(?:search |matching )?(?:[Rr]esul|[Mm]atch|[Hh]its?\b|[Rr]ecord"
+    r"|[Ii]tem|Treffer|Ergebnis|résultat)|[条个件])|\d of (?:about )?(\d\d?)\b(?![.,]\d)"
 )
 
 

@@ -52,8 +52,8 @@ class DetailReader:
         for labels, values in self._pairs(plain):
             plain.pop(labels[0][0].path, None)
             plain.pop(values[0][0].path, None)
-            for label, value in zip(_texts(labels), _texts(values), strict=True):
-                found.setdefault(column_name(label), [value])
+            for label, text in zip(_texts(labels), _texts(values), strict=True):
+                found.setdefault(column_name(label), [text])
         for path, cells in self._own_texts(plain, record).items():
             texts = _texts(cells)
             if texts not in found.values() and (name := self._name(path, cells, page)):
@@ -89,7 +89,7 @@ class DetailReader:
                 self._changes += 1
 
     def _pairs(self, plain: dict[str, list[Cell]]) -> list[tuple[list[Cell], list[Cell]]]:
-        """Sibling places that take turns, the first with the template's words: labels and values."""
+        """Labels and values: sibling places of which the first has the template's words."""
         return [
             (labels, values)
             for (path, labels), (beside, values) in pairwise(plain.items())

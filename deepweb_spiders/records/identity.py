@@ -160,12 +160,12 @@ class Identifier:
         return digest("".join(text.split()), picture)
 
     def to_data(self) -> dict[str, Any]:
-        trial = self._trial and [[s.page, s.terms, list(s.row), s.identity] for s in self._trial]
+        trial = [[s.page, s.terms, list(s.row), s.identity] for s in self._trial or ()]
         return {
             "rule": dict(vars(self._rule)),
             "aliases": dict(self._aliases),
             "owners": dict(self._owners),
-            "trial": trial,
+            "trial": trial if self.is_learning else None,
         }
 
 

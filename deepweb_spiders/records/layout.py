@@ -217,7 +217,7 @@ class Layout:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Layout:
-        revived = {
+        revived: dict[str, Any] = {
             "places": Places.from_data(data["places"]),
             "labels": Labels.from_data(data["labels"]),
             "slots": {key: [Slot(**slot) for slot in own] for key, own in data["slots"].items()},

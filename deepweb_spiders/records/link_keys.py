@@ -124,8 +124,8 @@ def _is_suspect(
         return True
     # A token that a whole page shares, and other pages do not, names the search.
     is_shared = bool(lists) and all(len(set(values)) == 1 for values in lists)
-    values = set(_values(name, sightings))
-    return is_shared and len(values) > 1 and all(map(_TOKEN.fullmatch, values))
+    tokens = set(_values(name, sightings))
+    return is_shared and len(tokens) > 1 and all(map(_TOKEN.fullmatch, tokens))
 
 
 def _splits(name: str, ignored: set[str], pages: Iterable[Sequence[LinkSighting]]) -> bool:

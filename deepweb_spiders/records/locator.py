@@ -77,7 +77,7 @@ def _step(elements: list[Element], is_record: bool, repeats: bool) -> str:
 
 def _cut_up(parent: Element, cut: Cut) -> list[Span]:
     children = [child for child in parent if child.tag not in UNSEEN_TAGS and not is_hidden(child)]
-    kinds = [run_kind(str(c.tag), kind_of(c.tag, c.get("class")), len(c)) for c in children]
+    kinds = [run_kind(str(c.tag), kind_of(str(c.tag), c.get("class")), len(c)) for c in children]
     kinds = told_by_links(cut.marker, kinds, (list(child.iter("a")) for child in children))
     text_follows = [bool(child.tail and child.tail.strip()) for child in children]
     return [span_of(parent, children, start, end) for start, end in runs(cut, kinds, text_follows)]

@@ -104,7 +104,7 @@ class Outline:
             if own_zone & RESULTS and not own_zone & ASIDE:
                 zone &= ~ASIDE  # wrappers of a whole page often mention its side bar
             for child in element:
-                name, given = child.tag, child.keys()
+                name, given = str(child.tag), child.keys()
                 if name not in _SKIPPED and not (
                     ("style" in given or "hidden" in given) and is_hidden(child)
                 ):

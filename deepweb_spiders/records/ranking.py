@@ -31,7 +31,11 @@ def rank_regions(page: Page, terms: Sequence[str], only_best: bool = False) -> R
     outline = Outline(page)
     evidence = Evidence(outline, terms)
     scored, smallest = [], 0
-    for region in find_regions(outline, wants_lone=lambda: not smallest):
+
+    def is_undecided() -> bool:
+        return not smallest
+
+    for region in find_regions(outline, wants_lone=is_undecided):
         if region.size >= smallest:
             scored.append((score := _score(evidence.of(region)), region))
             if only_best and score > _CONVINCING and len(region.members) > 2:

@@ -173,7 +173,8 @@ class SourceReader:
         found = wrapper.read(page)
         if not known.keys() <= {reading.first for reading in found}:
             return mined
-        core, kept = wrapper.layout.core, []
+        core = wrapper.layout.core
+        kept: list[Reading] = []
         for reading in found:
             is_heading = not kept and reading.first is not None and reading.first.tag == "tr"
             is_whole = len(core) > 1 and core <= reading.fields.keys() and not is_heading

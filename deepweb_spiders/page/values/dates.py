@@ -76,8 +76,9 @@ def cell_date(text: str, now: datetime | None = None, day_first: bool | None = N
         except ValueError:
             return None
         return text
-    return _fixed_date(text, day_first) or (
-        now and _read(_trimmed(text), re.Pattern.fullmatch, now, day_first)
+    fixed = _fixed_date(text, day_first)
+    return (
+        fixed if fixed or not now else _read(_trimmed(text), re.Pattern.fullmatch, now, day_first)
     )
 
 

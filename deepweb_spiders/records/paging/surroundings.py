@@ -49,7 +49,7 @@ class Surroundings:
     def is_aside(self, element: Element) -> bool:
         """Whether it belongs to a small part of the page that is named as a sidebar or a widget."""
         for outer in lineage(element):
-            named = f"{names(outer)} {outer.tag}"
+            named = f"{names(outer)} {outer.tag!s}"
             is_side = _SIDE.search(named) or outer.get("role") == "complementary"
             if (is_side or _WIDGET.search(named)) and self._length(outer) < self._page_length / 2:
                 return True

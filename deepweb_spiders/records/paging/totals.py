@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from deepweb_spiders.page.values.numbers import plain
 from deepweb_spiders.records.paging.surroundings import Surroundings, lineage
 
 
-class Total(NamedTuple):
+@dataclass(frozen=True)
+class Total:
     count: int
     exact: bool = True  # False when it is rounded, or "about" or "more than" so many
 
@@ -50,11 +52,14 @@ _WORDINGS = [
     re.compile(wording)
     for wording in (
         rf"{_RANGE}\)? ?(?:[^\W\d]+ )?\(?{_OF} ?{_COUNT}{_NOT_PAGES}",
-        rf"(?:共|总计|總計|合计|找到|搜索到|检索到|查询到|全|총)[^0-9,。页頁每]{{0,8}}?{_COUNT} ?{_PIECES}",
+        rf"(?:共|总计|總計|合计|找到|搜索到|检索到|查询到|全|총)"
+        rf"[^0-9,。页頁每]{{0,8}}?{_COUNT} ?{_PIECES}",
         rf"\b(?:found|returned|matched|найдено):? {_COUNT}{_NOT_PAGES}",
         rf"{_COUNT} (?:[^\W\d]+ ){{0,2}}(?:were |was )?{_FOUND}",
-        rf"{_COUNT} ?(?:{_RESULTS}|{_PIECES}(?:相关|相關|搜索|搜尋|の検索)?(?:结果|結果|记录|記錄|中))",
-        rf"(?:{_RESULTS}(?: found)?|(?:total|of) {_THINGS}|结果数?|记录总?数|总数) ?[:(] ?{_COUNT}(?! ?[-–])",
+        rf"{_COUNT} ?(?:{_RESULTS}|{_PIECES}(?:相关|相關|搜索|搜尋|の検索)?"
+        r"(?:结果|結果|记录|記錄|中))",
+        rf"(?:{_RESULTS}(?: found)?|(?:total|of) {_THINGS}|结果数?|记录总?数|总数)"
+        rf" ?[:(] ?{_COUNT}(?! ?[-–])",
         rf"\b(?:showing|displaying) [0-9]+ of {_COUNT}{_NOT_PAGES}",
         rf"{_COUNT} {_THINGS}",
         rf"\btotal(?: of|:)? {_COUNT}{_NOT_PAGES}",
@@ -62,15 +67,17 @@ _WORDINGS = [
 ]
 _VAGUE = len(_WORDINGS) - 2  # from here on the words are common in records and baskets too
 _CUE = re.compile(
-    r"\b(?:of|von|sur|de|di|van|av|af|z|из)\s*(?:[0-9~>]|about|over|more|$)|result|match|found|total"
-    r"|hits|treffer|ergebnis|résultat|risultat|wynik|результат|найдено|returned|gefunden|trouv"
-    rf"|encontrad|gevonden|^[\s0-9,.+]*{_THINGS}|[0-9] {_THINGS}|(?:^|[0-9多余万])\s*{_PIECES}|结果|总数|记录数"
+    r"\b(?:of|von|sur|de|di|van|av|af|z|из)\s*(?:[0-9~>]|about|over|more|$)|result|match|found"
+    r"|total|hits|treffer|ergebnis|résultat|risultat|wynik|результат|найдено|returned|gefunden|trouv"
+    rf"|encontrad|gevonden|^[\s0-9,.+]*{_THINGS}|[0-9] {_THINGS}"
+    rf"|(?:^|[0-9多余万])\s*{_PIECES}|结果|总数|记录数"
 )
 _A_SHARE = re.compile(
     r"(?:top|first|last|next|previous|show|showing|display|page|only|每[页頁].{0,3})[ :]*$"
 )
 _A_RATE = re.compile(
-    r".{0,12}?(?:(?:per|a|/|pro|par|por) ?(?:page|seite|página|[页頁])|in (?:\w+ )?(?:cart|basket|bag))"
+    r".{0,12}?(?:(?:per|a|/|pro|par|por) ?(?:page|seite|página|[页頁])"
+    r"|in (?:\w+ )?(?:cart|basket|bag))"
 )
 _QUOTED = re.compile(r'["“「«][^"”」»]{1,80}["”」»]')
 _NOT_PROSE = frozenset({"script", "style", "option", "title", "textarea", "button"})

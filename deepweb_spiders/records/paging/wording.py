@@ -82,9 +82,9 @@ def hint_saying(element: Element) -> Saying:
     inside = [element, *element.iterdescendants("img", "span", "i", "svg")][:4]
     for part in inside:
         for key in ("aria-label", "title", "alt"):
-            if (text := part.get(key)) and (saying := caption_saying(text)):
-                if saying != "elsewhere" or _BACK.found_in(text):
-                    return saying
+            saying = caption_saying(text) if (text := part.get(key, "")) else ""
+            if saying and (saying != "elsewhere" or _BACK.found_in(text)):
+                return saying
     parent = element.getparent()
     if parent is not None and len(parent) == 1:
         inside.append(parent)
