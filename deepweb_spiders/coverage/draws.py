@@ -12,6 +12,8 @@ from scipy.special import expi
 from deepweb_spiders.coverage.sampled import SampledWeb
 from deepweb_spiders.coverage.unseen import MOST_SIGHTINGS, Floats, Flow, Flows
 
+_ROUNDS = 50
+
 
 @dataclass
 class Draws:
@@ -57,6 +59,7 @@ class DrawnLinks:
             self._returned(held + missing, by_hubs) for by_hubs in (False, True)
         )
         self.held, self.missing = self._counts(held), self._counts(missing)
+        self._exposure = self._exposure_by_neighbours(missing, draws)
 
     def flows(self, held_pages: float) -> Flows:
         read = [0.5, 0.5]
@@ -85,9 +88,28 @@ class DrawnLinks:
             return returned
         others = (1 - self.returned_share) * np.median(to_held + to_missing) / 2
         # On average half the sample had been read, and a page sighted k times had odds of 1/k.
-        expected = np.minimum(np.maximum(returned + others, 1) * rate / 2, MOST_SIGHTINGS)
+        expected = np.minimum(
+            np.maximum(returned * self._exposure + others, 0.5) * rate / 2, MOST_SIGHTINGS
+        )
         weights = np.exp(expected) / (expi(expected) - np.euler_gamma - np.log(expected))
         return np.asarray(weights / weights.sum())
+
+    def _exposure_by_neighbours(self, missing: Sequence[str], draws: Draws) -> Floats:
+        """The links of missing and of held pages are read at unlike rates, so a page's chance
+        also depends on which kind its neighbours are. Those that led to it show the odds.
+        """
+        led = np.zeros((len(missing), 2))
+        for row, key in zip(led, missing, strict=True):
+            for source in draws.introducers.get(key, ()):
+                if source in self._links[key] and not self._is_hub(source):
+                    row[0 if self._web.is_held(source) else 1] += 1
+        to_held, to_missing = self.missing.to_held + 0.01, self.missing.to_missing + 0.01
+        odds = 1.0
+        for _ in range(_ROUNDS):
+            by_missing = led.sum(axis=1) @ (odds * to_missing / (to_held + odds * to_missing))
+            # The added counts hold the odds near 1 where there is little to go by.
+            odds *= (led[:, 1].sum() + 2) / (by_missing + 4 * odds / (1 + odds))
+        return (to_held + odds * to_missing) / (to_held + to_missing) / max(odds, 1)
 
     def _is_hub(self, key: str) -> bool:
         return self.times.get(key, 0) > MOST_SIGHTINGS
