@@ -15,6 +15,7 @@ from deepweb_spiders.records.cues import QUERY_PARAMETER
 
 Parts = dict[str, str]  # "/2" is a path segment, "?id" a parameter and "#" the fragment
 
+_MOST_PARTS = 60  # the rest of a longer link counts as one
 _RANK_NAME = re.compile(r"\?(?:\w*(?:rank|pos|position|index|offset|hit|start)|n|i|r|nr|idx)", re.I)
 _CONTEXT_NAME = re.compile(
     r"#|\?(?:h|hl\w*|hi?li\w*|highlight\w*|s\[\]|ref\w*|from|src|source|origin|back\w*|return\w*"
@@ -37,8 +38,8 @@ def link_parts(url: str) -> Parts:
         url = canonical(url) + "".join(url.partition("#")[1:])
     url, _, fragment = url.partition("#")
     path, _, query = url.partition("?")
-    parts = {f"/{i}": segment for i, segment in enumerate(path.split("/")[2:])}
-    for pair in query.split("&") if query else ():
+    parts = {f"/{i}": segment for i, segment in enumerate(path.split("/", _MOST_PARTS)[2:])}
+    for pair in query.split("&", _MOST_PARTS) if query else ():
         name, _, value = pair.partition("=")
         if name and not _is_noise(name, len(value) >= 20):
             name = "?" + unquote(name)

@@ -105,3 +105,10 @@ def test_a_later_page_is_typed_by_what_the_first_showed():
     reader = SourceReader()
     reader.read(dated(1, "25/04/2020", "13/01/2019", "01/02/2021", "30/06/2018"))
     assert reader.read(dated(2, "03/04/2020"))[0].values["year"] == "2020-04-03"
+
+
+def test_a_number_too_large_for_the_stores_is_not_an_integer():
+    shown = [book._replace(year="9" * 25 if n == 30 else n + 1) for n, book in enumerate(books(31))]
+    reader = SourceReader()
+    reader.read(page(table(shown[:30])))
+    assert repr(reader.read(page(table(shown[29:])))[1].values["year"]) == "1e+25"

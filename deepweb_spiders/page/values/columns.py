@@ -86,7 +86,7 @@ def typed_value(text: str, column_type: ColumnType, now: datetime | None = None)
         return cell_date(text, now, day_first)
     if name == "duration":
         return cell_duration(text)
-    if text.isdecimal():
+    if text.isdecimal() and len(text) < 19:
         return int(text) if text[0] != "0" or len(text) == 1 else None
     whole, _, fraction = text.partition(".")
     if decimal != "," and whole.isdecimal() and fraction.isdecimal():

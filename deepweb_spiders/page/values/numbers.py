@@ -11,6 +11,7 @@ Number: TypeAlias = int | float
 
 LONGEST_VALUE = 200
 _LONGEST_FIGURE = 30
+_INTEGER_LIMIT = 2**63  # of the stores
 _SCALES = {
     **dict.fromkeys(["k", "K", "thousand", "千", "тыс", "천"], 10**3),
     **dict.fromkeys(["w", "万", "萬", "만"], 10**4),
@@ -68,10 +69,12 @@ def figure_value(figure: str, decimal: str = ".", scale: str | None = None) -> N
             if mark and not fraction.isdigit():
                 return None
             whole = "".join(filter(str.isdigit, whole)) or "0"
-    if not scale:
-        return float(f"{whole}.{fraction}") if mark else int(whole)
-    scaled = Decimal(f"{whole}.{fraction if mark else 0}") * _SCALES[scale.strip(" .")]
-    return int(scaled) if scaled == int(scaled) else float(scaled)
+    if mark and not scale:
+        return float(f"{whole}.{fraction}")
+    scaled: Decimal | int = int(whole)
+    if scale:
+        scaled = Decimal(f"{whole}.{fraction if mark else 0}") * _SCALES[scale.strip(" .")]
+    return int(scaled) if scaled == int(scaled) < _INTEGER_LIMIT else float(scaled)
 
 
 def parse_number(text: str, decimal: str = ".") -> Number | None:
