@@ -68,7 +68,9 @@ def _random_term(harvest: Harvest, box: Box) -> str | None:
     limits = harvest.limits
     wanted = min(limits.page_size * 1.5, (limits.cap or 1000) * 0.6)
     share = min(wanted / harvest.apparent_size, 0.1)
-    return harvest.findings.vocabulary(box).at_random(share, harvest.random)
+    # A short part of a word is in far more records than their snippets show.
+    least_length = 5 if harvest.findings.fragments else 1
+    return harvest.findings.vocabulary(box).at_random(share, harvest.random, least_length)
 
 
 def _random_filters(harvest: Harvest) -> Bound:

@@ -29,8 +29,9 @@ class Step:
 
     @property
     def is_probe(self) -> bool:
-        """Probes try what an engine may well reject, so their errors are no failures."""
-        return self.purpose == "no results" or self.purpose.endswith("probe")
+        """An engine may well reject a probe or a very short word, so such errors are no failures."""
+        is_short = self.page == 1 and len(self.words) == 1 and len(self.words[0]) < 3
+        return self.purpose == "no results" or self.purpose.endswith("probe") or is_short
 
 
 @dataclass

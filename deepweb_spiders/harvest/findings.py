@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping
-from itertools import islice
+from functools import lru_cache
+from itertools import islice, takewhile
 from typing import Literal
 
 from deepweb_spiders.harvest.controls import Box
@@ -35,6 +36,8 @@ class Findings:
         self._count = 0
         self._typed: dict[str, str] = {}  # column to "number" or "date"
         self._vocabularies: dict[str, Vocabulary] = {}
+        # Words of every record are often labels, whose parts would seem as common as they do.
+        self._fixed: set[str] = set()
         self._read_up_to: dict[str, int] = {}
 
     def add(self, records: Iterable[Record]) -> None:
@@ -66,6 +69,8 @@ class Findings:
 
     def read_again(self, box: Box) -> None:
         """Count the kept records once more, now that fragments of words are terms too."""
+        vocabulary = self.vocabulary(box)
+        self._fixed = set(takewhile(lambda t: vocabulary.share(t) > 0.9, vocabulary.commonest()))
         self._read_up_to.pop(box.name, None)
 
     def terms(self, fields: Fields, box: Box, columns: list[str] | None = None) -> set[str]:
@@ -80,10 +85,10 @@ class Findings:
         terms = terms_of(_DECORATION.sub(" ", " ".join(texts)))
         if self.fragments:
             star = "*" if self.fragments == "prefix*" else ""
-            spelled = [term for term in terms if shape_of(term)[0] == "word"]
+            spelled = [term for term in terms - self._fixed if shape_of(term)[0] == "word"]
             terms.update(word[:size] + star for word in spelled for size in (1, 2, 3))
             if self.fragments == "substring":
-                terms.update(*spelled)
+                terms.update(*spelled, *map(_inner_parts, spelled))
         return terms
 
     def _columns_for(self, box: Box) -> list[str]:
@@ -93,6 +98,11 @@ class Findings:
         names = set(words(f"{box.label} {box.name}"))
         named = [column for column in self._latest[-1] if names.intersection(words(column))]
         return named or [column for column, kind in self._typed.items() if kind == box.type]
+
+
+@lru_cache(maxsize=20_000)
+def _inner_parts(word: str) -> tuple[str, ...]:
+    return tuple(word[at : at + size] for size in (2, 3) for at in range(1, len(word) - size + 1))
 
 
 def _texts(value: str | list[str]) -> list[str]:

@@ -6,7 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from deepweb_spiders.forms.model import TEXT_TYPES, Form, Interface
+from deepweb_spiders.forms.buttons import button_refusal, says_search
+from deepweb_spiders.forms.model import TEXT_TYPES, Control, Form, Interface
 from deepweb_spiders.forms.vocabulary import SEARCH
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import visible_text, words
@@ -37,12 +38,24 @@ def hides_forms(page: Page, interfaces: Sequence[Interface]) -> bool:
         return all(map(_has_unnamed_box, forms))
     if len(words(visible_text(page.root))) < _FEW_WORDS and len(page.root.findall(".//a")) < 3:
         return True
+    if search_openers(page):
+        return True
     return any(
         map(_awaits_a_form, page.root.iter("div", "main", "section", "input", "script"))
     ) or any(
         "-" in str(element.tag) and _is_empty(element) and _names_a_mount(str(element.tag))
         for element in page.root.iter()
     )
+
+
+def search_openers(page: Page) -> list[Element]:
+    """Buttons outside any form that may bring up a search box."""
+    pressable = filter(_is_pressable, page.root.iter("button", "a", "div", "span"))
+    return [
+        element
+        for element in pressable
+        if next(element.iterancestors("form"), None) is None and _offers_search(element)
+    ]
 
 
 def hides_results(page: Page, typed: str) -> bool:
@@ -92,6 +105,12 @@ def _awaits_a_form(element: Element) -> bool:
         )
     named = element.get("id") or ""
     return bool(named) and _is_empty(element) and _names_a_mount(named)
+
+
+def _offers_search(element: Element) -> bool:
+    said = caption(element) or element.get("aria-label") or element.get("title") or ""
+    button = Control("", "button", label=said or f"{element.get('id')} {element.get('class')}")
+    return len(words(said)) <= 5 and says_search(button) and not button_refusal(button)
 
 
 def _is_empty(element: Element) -> bool:

@@ -125,7 +125,7 @@ class Vocabulary:
             return self._listed
         return listed
 
-    def at_random(self, share: float, random: Random) -> str | None:
+    def at_random(self, share: float, random: Random, least_length: int = 1) -> str | None:
         """A term that somewhat less than this share of the records hold, unspent if any is."""
         frequency = self._frequency[: len(self._terms)]
         unspent = ~self._spent[: len(self._terms)]
@@ -135,7 +135,8 @@ class Vocabulary:
             numbers = np.flatnonzero(allowed & (frequency > low) & (frequency <= high))
             for _ in range(20 if len(numbers) else 0):
                 term = self._terms[int(numbers[random.randrange(len(numbers))])]
-                if self.is_usable(term) and term not in self._tried_alone:
+                is_short = len(term) < least_length and term.isascii()
+                if self.is_usable(term) and not (is_short or term in self._tried_alone):
                     return term
         return None
 

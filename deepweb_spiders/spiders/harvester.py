@@ -62,7 +62,7 @@ class Harvester(FormFinder):
 
     def wants_page(self, survey: Survey, task: Task) -> bool:
         """Once a database is harvested, only links that promise another are worth a request."""
-        if not survey.harvested():
+        if not survey.has_database():
             return super().wants_page(survey, task)
         if task.kind != "link" or (task.data.get("depth") and task.data.get("promise", 0) < 1):
             return False
@@ -79,7 +79,7 @@ class Harvester(FormFinder):
 
     def take_page(self, job: Job, survey: Survey, visit: Visit, page: Page) -> None:
         super().take_page(job, survey, visit, page)
-        wanted = len(survey.listings) < _MOST_LISTINGS and not survey.harvested()
+        wanted = len(survey.listings) < _MOST_LISTINGS and not survey.has_database()
         if (
             wanted
             and read_paging(page).next

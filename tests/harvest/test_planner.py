@@ -44,7 +44,7 @@ def test_an_engine_with_operators_in_lower_case_is_understood():
     class LowerCase(Engine):
         def _find(self, text):
             if " OR " in text or " NOT " in text:
-                return set()
+                return 0
             return super()._find(text.replace(" or ", " OR ").replace(" not ", " NOT "))
 
     traits = harvest(LowerCase(ITEMS[:300], operators=BOOLEAN)).planner.traits()

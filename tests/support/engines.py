@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
+from functools import reduce
 from itertools import accumulate
+from operator import and_, or_
 from random import Random
 
 import numpy as np
@@ -110,10 +112,10 @@ class Engine:
     sent: list = field(default_factory=list)
 
     def __post_init__(self):
-        self._postings = defaultdict(set)
+        self._postings, self._bit_sets = defaultdict(list), {}
         for at, item in enumerate(self.items):
-            for word in item.words:
-                self._postings[word].add(at)
+            for word in set(item.words):
+                self._postings[word].append(at)
         self._joiner = "" if self.items[0].words[0] > "\u3000" else " "
         self._columns = {
             name: np.array([getattr(item, source) for item in self.items], dtype=kind)
@@ -192,7 +194,8 @@ class Engine:
         if "archived" in self.controls and not values.get("old"):
             keep &= ~self._columns["old"]
         if text:
-            found = np.array(sorted(self._find(text) or ()), int)
+            bits = self._find(text).to_bytes(len(self.items) // 8 + 1, "little")
+            found = np.flatnonzero(np.unpackbits(np.frombuffer(bits, np.uint8), bitorder="little"))
             matches = found[keep[found]]
         else:
             matches = np.flatnonzero(keep) if filtered or self.lists_all else np.array([], int)
@@ -215,7 +218,7 @@ class Engine:
         )
 
     def _find(self, text):
-        """Alternatives bind loosest, as in most engines, so unions need brackets."""
+        """A bit for each item that matches. Alternatives bind loosest, as in most engines, so unions need brackets."""
         tokens = re.findall(r"[()]|[^\s()]+", text)[::-1]
 
         def union():
@@ -223,25 +226,24 @@ class Engine:
             while tokens and tokens[-1] == "OR" and "OR" in self.operators:
                 tokens.pop()
                 parts.append(clause())
-            return set().union(*(part for part in parts if part))
+            return reduce(or_, parts)
 
         def clause():
-            wanted, unwanted = [], set()
+            wanted, unwanted = [], 0
             while tokens and tokens[-1] != ")":
                 if tokens[-1] == "OR" and "OR" in self.operators:
                     break
                 token = tokens.pop()
                 if token == "NOT" and "NOT" in self.operators and tokens:
-                    unwanted |= self._term(tokens.pop()) or set()
+                    unwanted |= self._term(tokens.pop()) or 0
                 elif token[0] == "-" and "-" in self.operators:
-                    unwanted |= self._term(token[1:]) or set()
+                    unwanted |= self._term(token[1:]) or 0
                 elif token == "(":
                     wanted.append(union())
                     del tokens[-1:]
                 elif (found := self._term(token)) is not None:
                     wanted.append(found)
-            combine = set.union if self.any_word else set.intersection
-            return combine(*wanted) - unwanted if wanted else set()
+            return reduce(or_ if self.any_word else and_, wanted) & ~unwanted if wanted else 0
 
         return union()
 
@@ -254,10 +256,17 @@ class Engine:
         elif token.endswith("*") and "*" in self.operators:
             words = [word for word in self._postings if word.startswith(term)]
         elif not self._joiner:
-            return set.intersection(*(self._postings.get(character, set()) for character in term))
+            return reduce(and_, map(self._bits, term))
         else:
             words = [term]
-        return set().union(*(self._postings.get(word, ()) for word in words))
+        return reduce(or_, map(self._bits, words), 0)
+
+    def _bits(self, word):
+        if word not in self._bit_sets:
+            held = np.zeros(len(self.items), bool)
+            held[self._postings.get(word, [])] = True
+            self._bit_sets[word] = int.from_bytes(np.packbits(held, bitorder="little"), "little")
+        return self._bit_sets[word]
 
 
 @dataclass

@@ -103,11 +103,11 @@ class Source:
             if self.stage == "probing":
                 self.verdict = _verdict_on(refusal)
         except FetchFailed as error:
+            self.last_error = str(error)
             # Many sites answer a query without results, or a page past the last, with a 404.
             if error.status == 404 and error.page is not None:
                 visit.page = error.page
             else:
-                self.last_error = str(error)
                 visit.failure = None if step.is_probe else str(error)
         return visit
 

@@ -18,7 +18,6 @@ from deepweb_spiders.store.base import Where
 
 # A form whose probes find no more than this share of unheld records leads to a database we have.
 _SAME_DATABASE = 0.1
-_REAL_DATABASE = 30  # records, after which a site's own search adds only its pages
 _CONTROL_RECORDS = 4
 
 
@@ -98,9 +97,8 @@ class Stages:
             records = [record for record in records if getattr(record, key) not in found]
         if len(records) <= _SAME_DATABASE * len(source.probe_records):
             return "it leads to records that another form has given"
-        databases = [s for s in harvested if s.verdict and s.verdict.name == "database"]
         is_site_search = source.verdict and source.verdict.name == "site_search"
-        if is_site_search and sum(s.planner.ledger.known for s in databases) >= _REAL_DATABASE:
+        if is_site_search and survey.has_database("database"):
             return "it searches the site's pages, and the site's database was harvested"
         return None
 

@@ -11,7 +11,12 @@ from deepweb_spiders.forms.serialize import interface_from_data, interface_to_da
 from deepweb_spiders.harvest.discovery import Scout
 from deepweb_spiders.harvest.listings import Listing
 from deepweb_spiders.harvest.terms import probe_words
-from deepweb_spiders.harvest.verdicts import Verdict, verdict_on_results, verdict_unsent
+from deepweb_spiders.harvest.verdicts import (
+    WITH_RECORDS,
+    Verdict,
+    verdict_on_results,
+    verdict_unsent,
+)
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.text import visible_text
@@ -27,6 +32,7 @@ _TEXT_KEPT, _TEXTS_KEPT = 3000, 5
 # Sites that give every item a form of its own would otherwise be probed without end.
 _MOST_PROBED = 20
 _PROBES_OF_A_FURTHER_FORM = 8
+_REAL_DATABASE = 20  # records
 
 
 class Survey:
@@ -122,6 +128,12 @@ class Survey:
 
     def harvested(self) -> list[Source]:
         return [source for source in self.sources.values() if source.was_chosen]
+
+    def has_database(self, *verdicts: str) -> bool:
+        """Whether more than a handful of records has been harvested, from forms of these verdicts."""
+        kinds = verdicts or WITH_RECORDS
+        chosen = (s for s in self.harvested() if s.verdict and s.verdict.name in kinds)
+        return sum(source.planner.ledger.known for source in chosen) >= _REAL_DATABASE
 
     def take_writes(self) -> list[Write]:
         writes, self.writes = self.writes, []
