@@ -71,7 +71,11 @@ const sites = {
       $("#results").replaceChildren();
       data.forEach(addRow);
     };
-    $("input").onkeyup = ({ key, target }) => {
+    $("button").onclick = () => {
+      $("#dialog").innerHTML = '<form><input type="search" aria-label="Search"></form>';
+    };
+    $("#dialog").onsubmit = (event) => event.preventDefault();
+    $("#dialog").onkeyup = ({ key, target }) => {
       if (key === "Enter") $("#results a")?.click();
       else if (target.value) worker.postMessage(target.value);
     };

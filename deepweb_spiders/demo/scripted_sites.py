@@ -28,8 +28,9 @@ _BODIES = {
     "feed": f'{_INTRODUCTION}{_FORM}<ul id="results"></ul>',
     # The result page searches an index, adds hits one by one, and fetches each for its snippet.
     "index": f'{_INTRODUCTION}{_FORM}<ul id="results"></ul>',
-    # A web worker searches a JSON list as one types, and Enter opens the best hit.
-    "typed": f'{_INTRODUCTION}<input type="search" aria-label="Search"><ul id="results"></ul>',
+    # A button brings up the box. A web worker searches a JSON list as one types, and Enter opens
+    # the best hit.
+    "typed": f'{_INTRODUCTION}<button>Search</button><div id="dialog"></div><ul id="results"></ul>',
     # The server sends the first results, and a button fetches more of them as HTML.
     "more": f"{_INTRODUCTION}{_FORM}",
 }

@@ -13,7 +13,8 @@ _TOKEN = re.compile(r"""\s*("[^"]*"|'[^']*'|\d+(?:\.\d*)?|[^\W\d][\w.-]*|::|\S)"
 _FUNCTIONS = frozenset(
     """last position count id local-name namespace-uri name string concat starts-with contains
     substring-before substring-after substring string-length normalize-space translate boolean not
-    true false lang number sum floor ceiling round node text comment processing-instruction""".split()
+    true false lang number sum floor ceiling round node text comment
+    processing-instruction""".split()
 )
 _OPERATORS = ("and", "or", "div", "mod")
 _LONGEST = 2000

@@ -4,7 +4,12 @@ import pytest
 
 from deepweb_spiders.forms.detect import detect_interfaces
 from deepweb_spiders.forms.scripted import scripted_refusal
-from deepweb_spiders.harvest.script_signs import hides_forms, hides_results, more_buttons
+from deepweb_spiders.harvest.script_signs import (
+    hides_forms,
+    hides_results,
+    more_buttons,
+    search_openers,
+)
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.records.json_api import Exchange, JsonApi
@@ -62,6 +67,14 @@ def test_a_pages_script_may_only_read(method, target, body, is_sent):
 )
 def test_signs_of_a_hidden_form(html, hides):
     assert hides_forms(page(html), detect_interfaces(page(html))) == hides
+
+
+def test_only_a_button_that_says_search_may_open_a_box():
+    buttons = (
+        "<button>Menu</button><button aria-label=Search id=go></button><button>Save search</button>"
+    )
+    in_form = "<form><button>Search</button></form>"
+    assert [one.get("id") for one in search_openers(page(buttons + in_form))] == ["go"]
 
 
 def test_signs_of_hidden_results():

@@ -19,6 +19,7 @@ from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.page.urls import canonical
 from deepweb_spiders.spiders.base import JobSpider
 from deepweb_spiders.spiders.querying import Querier
+from deepweb_spiders.spiders.sources.rendering import with_search_open
 
 # "shown": we send the form, and the browser runs the result page. "typed": it sends the form too.
 Mode: TypeAlias = Literal["plain", "shown", "typed"]
@@ -45,7 +46,7 @@ class BrowserQuerier(Querier):
         # The form's page is run anew for each query, but fetched again only if it may have aged.
         sent, self._form_page = self._form_page, None
         sent = sent or await self.call(HttpRequest(self._form.page_url))
-        loaded = await self.tab.show(sent)
+        loaded = await with_search_open(self.tab, await self.tab.show(sent))
         form_page, self.loaded = self.took(loaded), loaded.answers
         known = {name: text for name, text in values.items() if name in self._form.control_names}
         view = await self._search(form_page, known)

@@ -42,6 +42,7 @@ class ScriptedResults(ResultPages):
         self._trials = 0
         self._unscrolled = 0  # the most records that a page had which scrolling did not add to
         self._has_plain_pages = False
+        self._shell: str | None = None
 
     async def fetch(self, step: Step) -> Page:
         querier, onward, trial = self._querier, self._onward, self._on_trial
@@ -73,6 +74,10 @@ class ScriptedResults(ResultPages):
         if querier.mode == "plain" and not self._has_plain_pages:
             self._has_plain_pages = True
             self.may_hide_results = hides_results(page, " ".join(step.words))
+            if self.may_hide_results and step.purpose == "no results":
+                self._shell = page.html
+        elif querier.mode == "plain" and page.html == self._shell:
+            self._records = []  # whatever it holds, it has not seen the query
         return page
 
     def read(self, step: Step, page: Page) -> list[Record]:
