@@ -17,9 +17,11 @@ from deepweb_spiders.records.link_keys import (
     ignorable_parts,
     link_key,
     link_parts,
+    shared_parameters,
     tells_apart,
 )
 from deepweb_spiders.records.model import Row
+from deepweb_spiders.records.shared_parts import SharedParts
 from deepweb_spiders.records.volatility import as_text, volatile_by_title
 
 _TRIAL_QUERIES = 6
@@ -48,7 +50,8 @@ class _Rule:
 class Identifier:
     def __init__(self, stored: dict[str, Any] | None = None) -> None:
         stored = stored or {}
-        self.revision = 0
+        self._changes = 0
+        self._shared = SharedParts(stored.get("shared"))
         self._rule = _Rule(**stored.get("rule", {}))
         self._aliases: dict[str, str] = dict(stored.get("aliases", {}))
         # For a link that records with different titles share: the title that had it first.
@@ -57,6 +60,10 @@ class Identifier:
         self._trial: list[_Sighting] | None = None
         if trial is not None:
             self._trial = [_Sighting(page, terms, Row(*row), i) for page, terms, row, i in trial]
+
+    @property
+    def revision(self) -> int:
+        return self._changes + self._shared.revision
 
     @property
     def is_learning(self) -> bool:
@@ -79,7 +86,7 @@ class Identifier:
         enough = _FEWEST_TRIAL_ROWS if len(queries) >= _TRIAL_QUERIES else _MOST_TRIAL_ROWS
         given = [one._replace(identity=i) for one, i in zip(new, identities, strict=True)]
         self._trial = None if len(trial) + len(given) >= enough else trial + given
-        self.revision += 1
+        self._changes += 1
         return identities
 
     def _learn(self, given: list[_Sighting], new: list[_Sighting], volatile: set[str]) -> None:
@@ -102,6 +109,8 @@ class Identifier:
                     kept[key] = sighting.identity
                     claimed.add(sighting.identity)
             self._aliases = {key: identity for key, identity in kept.items() if key != identity}
+        self._shared.suspect(shared_parameters(links, ignored) if rule.by_link else {})
+        self._shared.rejoin([s.row for s in given], [s.identity for s in given], ignored)
 
     def _identities(self, rows: Sequence[Row], terms: Sequence[str]) -> list[str]:
         self._judge_new_parts(rows, terms)
@@ -112,13 +121,15 @@ class Identifier:
             for key, row in zip(keys, rows, strict=True):
                 if titles.setdefault(key, row.title) != row.title and key not in owners:
                     owners[key] = titles[key]
-                    self.revision += 1
+                    self._changes += 1
         if owners:
             keys = [
                 key if owners.get(key, row.title) == row.title else digest(key, row.title)
                 for key, row in zip(keys, rows, strict=True)
             ]
-        return [self._aliases.get(key, key) for key in keys] if self._aliases else keys
+        if self._aliases:
+            keys = [self._aliases.get(key, key) for key in keys]
+        return self._shared.rejoin(rows, keys, self._rule.ignored)
 
     def _judge_new_parts(self, rows: Sequence[Row], terms: Sequence[str]) -> None:
         """No identity rests on a parameter that appears only now, so it can be judged freely."""
@@ -137,13 +148,13 @@ class Identifier:
             {*rule.ignored, *(ignored & new), *(carried if is_known_form else ())}
         )
         rule.judged = sorted({*rule.judged, *new})
-        self.revision += 1
+        self._changes += 1
 
     def _key(self, row: Row) -> str:
         rule, url = self._rule, row.url
         link = ""
         if url and (_NOT_PLAIN.search(url) or any(name[0] == "/" for name in rule.ignored)):
-            link = link_key(link_parts(url), rule.ignored)
+            link = link_key(link_parts(url) | self._shared.pinned, rule.ignored)
         elif url:
             link = url.partition("//")[2]  # the same as above, and much faster
         if link and rule.by_link:
@@ -165,6 +176,7 @@ class Identifier:
             "rule": dict(vars(self._rule)),
             "aliases": dict(self._aliases),
             "owners": dict(self._owners),
+            "shared": self._shared.to_data(),
             "trial": trial if self.is_learning else None,
         }
 

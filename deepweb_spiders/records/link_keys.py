@@ -23,6 +23,8 @@ _CONTEXT_NAME = re.compile(
     re.I,
 )
 _ID_NAME = re.compile(r"\?(?:\w*(?:id|no|num|number|key|code)|isbn|sku|p|t|v|doc|item)", re.I)
+_ADDRESS = re.compile(r"(https?://[^/]+)?(?:/([^/?]*)[^?]*|[\w.]+(?=\?))(\?.*=.*)?")
+_ADDRESS_NAME = re.compile(r"ur[li]|next|redir|continue|dest|goto", re.I)
 _TOKEN = re.compile(r"(?=.*\d)[\w=+-]{8,}")
 
 
@@ -74,9 +76,7 @@ def _count_unlike(titles: set[str]) -> int:
 
 
 def ignorable_parts(sightings: Sequence[LinkSighting]) -> set[str]:
-    pages: defaultdict[int, list[LinkSighting]] = defaultdict(list)
-    for sighting in sightings:
-        pages[sighting.page].append(sighting)
+    pages = _by_page(sightings)
     names = sorted({name for sighting in sightings for name in sighting.parts})
     ignored = {name for name in names if _follows_the_query(name, pages.values())}
     # These are given up only where the rest of the link is enough.
@@ -87,6 +87,25 @@ def ignorable_parts(sightings: Sequence[LinkSighting]) -> set[str]:
             ignored.add(name)
     wavering = _wavering(sightings, ignored)
     return ignored | wavering if tells_apart(sightings, ignored | wavering) else ignored
+
+
+def shared_parameters(sightings: Sequence[LinkSighting], ignored: Collection[str]) -> Parts:
+    """The first values of the parameters that never differ within a page."""
+    pages = [page for page in _by_page(sightings).values() if len(page) > 2]
+    return {
+        name: value
+        for name, value in (pages[0][0].parts.items() if pages else ())
+        if name[0] == "?"
+        and name not in ignored
+        and all(len(set(_values(name, page))) < 2 for page in pages)
+    }
+
+
+def _by_page(sightings: Sequence[LinkSighting]) -> dict[int, list[LinkSighting]]:
+    pages: defaultdict[int, list[LinkSighting]] = defaultdict(list)
+    for sighting in sightings:
+        pages[sighting.page].append(sighting)
+    return pages
 
 
 def _values(name: str, page: Sequence[LinkSighting]) -> list[str]:
@@ -125,8 +144,19 @@ def _is_suspect(
         return True
     # A token that a whole page shares, and other pages do not, names the search.
     is_shared = bool(lists) and all(len(set(values)) == 1 for values in lists)
+    if is_shared and any(_leads_back(name, sighting.parts) for sighting in sightings):
+        return True
     tokens = set(_values(name, sightings))
     return is_shared and len(tokens) > 1 and all(map(_TOKEN.fullmatch, tokens))
+
+
+def _leads_back(name: str, parts: Parts) -> bool:
+    """Whether a parameter holds the address of a list to return to."""
+    address = _ADDRESS.fullmatch(unquote(parts.get(name, ""))) if name[0] == "?" else None
+    if not address:
+        return False
+    host, folder, query = address.groups()
+    return bool(host or query or folder == parts.get("/1") or _ADDRESS_NAME.search(name))
 
 
 def _splits(name: str, ignored: set[str], pages: Iterable[Sequence[LinkSighting]]) -> bool:

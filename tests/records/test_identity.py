@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from deepweb_spiders.records.reader import SourceReader
-from tests.support.result_pages import books, page
+from tests.support.result_pages import Book, books, page, table
 
 SHELF = books(40)
 QUERIES = ["river", "tower", "night", "amber", "ocean", "winter", "forest", "garden"]
@@ -18,6 +18,7 @@ LINKS = {
     "a session in the path": "/book/{id};jsessionid={token}",
     "a session parameter": "/show?PHPSESSID={token}&amp;id={id}",
     "a token of the search": "/show?id={id}&amp;xq={token}",
+    "the way back": "/admin/edit?id={id}&amp;u=/admin/%3Fsearch%3D{query}",
     "a fragment": "/book/{id}#match-{query}",
     "only the rank": "/hit?n={rank}",
     "none": "",
@@ -75,3 +76,37 @@ def test_the_columns_that_vary_with_the_query_are_known():
     for query in QUERIES[:3]:
         record = reader.read(results(query, LINKS["plain"])[1], [query])[0]
     assert record.fields.keys() - reader.volatile_columns == {"title", "author"}
+
+
+def listed(reader, shelf, link):
+    html = table(shelf).replace('href="/book/', f'href="{link}&amp;id=')
+    return [record.identity for record in reader.read(page(html))]
+
+
+def shelf_of(count, name="Volume"):
+    return [Book(n * n, f"{name} {n} of the set", "Ada Eng", 1990, "$5", "") for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "restarts"),
+    [
+        ("url=/admin/books/", "url=/admin/books/?search%3Dvol%26size%3D100", 0),
+        ("x=%2Fadmin%2Fbooks", "x=%2Fadmin%2Fbooks%3Fq%3Dvol", 0),
+        ("view=all", "view=found", 1),
+    ],
+)
+def test_what_a_whole_first_list_shared_may_change_later(first, later, restarts):
+    reader, shelf = SourceReader(), shelf_of(450)
+    known = listed(reader, shelf, f"/admin/edit?{first}")
+    for turn, part in enumerate([slice(400, 410), slice(20, 30), slice(7, 8)]):
+        if turn == restarts:
+            reader = SourceReader(json.loads(json.dumps(reader.to_data())))
+        assert listed(reader, shelf[part], f"/admin/edit?{later}{turn}") == known[part]
+
+
+@pytest.mark.parametrize("parameter", ["room=", "dir=/rooms/"])
+def test_a_shared_parameter_that_tells_records_apart_is_kept(parameter):
+    reader, others = SourceReader(), shelf_of(10, "Issue")
+    others[3] = shelf_of(4)[3]
+    known = listed(reader, shelf_of(450), f"/show?{parameter}a")
+    assert set(known).isdisjoint(listed(reader, others, f"/show?{parameter}b"))
