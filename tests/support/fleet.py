@@ -99,7 +99,8 @@ class Fleet:
     def holders(self):
         """The workers that own a site."""
         with self.client() as client:
-            owners = client.hvals(f"{self.spider}:requests:owners")
+            jobs = client.hkeys("deepweb:frontiers")
+            owners = [owner for job in jobs for owner in client.hvals(job + b":requests:owners")]
         ids = {int(owner.split(b":")[-2]) for owner in owners}
         return [worker for worker in self.workers if worker.pid in ids]
 
