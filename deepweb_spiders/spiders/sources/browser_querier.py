@@ -71,6 +71,11 @@ class BrowserQuerier(Querier):
         self.view = None
         return await self._spider.fetch(self._job, request, session=self._session)
 
+    def runs(self, form: Form) -> bool:
+        """Whether a form is this one on another page: it has no action, as a script works it."""
+        is_copy = form.control_names == self._form.control_names
+        return self.mode == "typed" and is_copy and all(map(_has_no_action, (form, self._form)))
+
     def took(self, view: View) -> Page:
         self.view = view
         self.other_hosts |= view.refused_hosts
@@ -91,6 +96,10 @@ class BrowserQuerier(Querier):
         if sent.page.url != form_page.url and _addresses(sent.page) - _addresses(form_page):
             self._presses = True
         return sent._replace(answers=typed.answers + sent.answers, asked=typed.asked + sent.asked)
+
+
+def _has_no_action(form: Form) -> bool:
+    return canonical(form.action) == canonical(form.page_url)
 
 
 def _undoes_typing(form_page: Page, typed: Page, sent: Page) -> bool:

@@ -66,6 +66,8 @@ class Survey:
         source_id = digest(self._job.site, interface.form.signature)
         if source_id in self._recorded:
             return
+        if any(s.planner.contact and s.querier.runs(interface.form) for s in self.sources.values()):
+            return
         self._recorded.add(source_id)
         text, now = _text_of(page), self._job.now()
         document = {
