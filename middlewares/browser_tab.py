@@ -233,7 +233,7 @@ def _texts(*values: str | Sequence[str]) -> list[str]:
 
 def _place(element: Element) -> tuple[object, int]:
     """Parsers nest elements differently, but agree on which is the third `div`."""
-    namesakes = element.getroottree().iter(element.tag)
+    namesakes = element.getroottree().iter(str(element.tag))
     return element.tag, next(index for index, other in enumerate(namesakes) if other is element)
 
 

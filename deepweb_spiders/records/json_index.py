@@ -62,7 +62,7 @@ def learn_index(
         return None
     linked = {link.text.casefold(): _unmarked(link.url, typed) for link in links(page)}
     layout = layout_of(call, place, hits, page, linked)
-    return layout and JsonIndex(layout, found, empty_page)
+    return JsonIndex(layout, found, empty_page) if layout else None
 
 
 def _hits(rows: list[Fields], shown: Counter[str]) -> list[Fields]:

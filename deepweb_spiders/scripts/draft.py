@@ -177,7 +177,9 @@ def _page_path(element: Element) -> str:
     """By its label if it has one, since labels stay when rows above them come and go."""
     if found := _label(element):
         label, cell = found
-        path = f"//{label.tag}[normalize-space() = '{visible_text(label)}']/following-sibling::*[1]"
+        path = (
+            f"//{label.tag!s}[normalize-space() = '{visible_text(label)}']/following-sibling::*[1]"
+        )
         path += "" if cell is element else f"/{_path_within(cell, element)}"
         if _select(element, path)[:1] == [element]:
             return path
