@@ -37,7 +37,9 @@ def read_tables(
     return [row for path in paths for row in read_table(path, id_columns, encoding)]
 
 
-def read_table(path: Path, id_columns: Sequence[str] = (), encoding: str | None = None) -> list[Row]:
+def read_table(
+    path: Path, id_columns: Sequence[str] = (), encoding: str | None = None
+) -> list[Row]:
     """A row's id comes from the first of `id_columns` that the table has, or is its number."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl"):
         raise InputError(f"{path} is not a CSV table; save it as CSV")
@@ -73,27 +75,32 @@ def read_table(path: Path, id_columns: Sequence[str] = (), encoding: str | None 
     return [Row(source, *row, values) for row, values in zip(rows.items(), typed, strict=True)]
 
 
-def _lines(path: Path | str, text: str, delimiter: str) -> Iterator[_Line]:
+def _lines(path: Path, text: str, delimiter: str) -> Iterator[_Line]:
     """The lines that are not blank, without padding or empty cells at their ends."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    physical = text.split("\n")
+    ended = (line + "\n" for line in physical)
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True)
     number = 1
     for raw in reader:
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
-        if reader.line_num > number and _is_unclosed(raw, delimiter):
+        if reader.line_num > number and _is_unclosed(
+            physical[number - 1 : reader.line_num], delimiter
+        ):
             raise InputError(f"{path}, line {number}: a quote is opened and not closed")
         if cells:
             yield _Line(number, cells)
         number = reader.line_num + 1
 
 
-def _is_unclosed(cells: list[str], delimiter: str) -> bool:
-    """A stray quote swallows the following rows, which then show as lines alike in one cell."""
-    for cell in cells:
-        swallowed = [line.count(delimiter) for line in cell.split("\n")[1:-1]]
-        if cell.endswith("\n") and swallowed and min(swallowed) >= max(1, len(cells) - 1):
-            return True
+def _is_unclosed(lines: list[str], delimiter: str) -> bool:
+    """A stray quote swallows rows up to the end, or to a quote that does not end a cell."""
+    text = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', "\n".join(lines))
+    try:
+        next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
     return False
 
 

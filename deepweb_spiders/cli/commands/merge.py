@@ -63,12 +63,12 @@ def command(
 
 
 def _merge_stored(address: str, output: Path | None, json: bool) -> None:
-    from deepweb_spiders.integrate.merge.entities import merge_rows
-    from deepweb_spiders.store.entities import stored_rows, update_entities
+    from deepweb_spiders.store.entities import update_entities
+    from deepweb_spiders.store.merging import merge_stored
     from deepweb_spiders.store.open import open_store
 
     with open_store(address, create=False) as store:
-        entities = merge_rows(stored_rows(store))
+        entities = merge_stored(store)
         new, changed, removed = update_entities(store, entities, datetime.now(UTC))
         _report(entities, store.find("entities"), output, json)
     print(

@@ -24,6 +24,8 @@ _USUAL_JUDGE, _JUDGE_FIRMNESS = np.array([-0.5, 1.0, 0.25]), np.array([2.0, 20.0
 _FIRMNESS = 2.0
 _NO_RIVAL, _WIDEST_LEAD = -7.0, 6.0
 _WORD_SMOOTHING = 20
+_MOST_BOOST = 4
+_BAND, _MOST_GROWTH = 3.0, 2.5
 _MOST_EXAMPLES = 60_000
 
 
@@ -45,7 +47,7 @@ class Calibration:
         self._ends = heads[evidence.left[pairs]], heads[evidence.right[pairs]]
         self._seats = Seats(*self._ends, evidence.sources)
         self._sizes = np.bincount(evidence.sources[np.unique(heads)])
-        self._scores = evidence.features @ evidence.usual_weights
+        self._scores = self._usual_scores = evidence.features @ evidence.usual_weights
         self._name_words = evidence.name_words()
 
     def verdicts(self) -> Verdicts:
@@ -65,11 +67,14 @@ class Calibration:
         for _ in range(_JUDGE_ROUNDS):
             chances = expit(shown @ judge)
             scaled = chances[owners] * self._unmatched_per_match(won, chances)[ends, owners] / 2
-            judge = _fit(shown, chances, decoys, scaled, _USUAL_JUDGE, _JUDGE_FIRMNESS)
+            scaled = _untruncated(scaled, decoys[:, 1], chances, shown[:, 1])
+            # A few matches have few stand-ins, each of which then counts for too many records.
+            firmness = _JUDGE_FIRMNESS * (1 + 200 / (chances.sum() + 10))
+            judge = _fit(shown, chances, decoys, scaled, _USUAL_JUDGE, firmness)
         verdicts = Verdicts(
             self._scores,
             self._pairs[won],
-            expit(shown @ judge),
+            _tapered(expit(shown @ judge), self._usual_scores[self._pairs[won]]),
             self._pairs[stand_ins],
             owners,
             expit(decoys @ judge),
@@ -125,6 +130,27 @@ def own_shares(verdicts: Verdicts, competing: Numbers) -> Numbers:
         verdicts.scores[verdicts.stand_ins[competing]] - verdicts.scores[verdicts.chosen[replaced]]
     )
     return 1 / (1 + np.bincount(replaced, np.exp(2 * gaps), len(verdicts.chosen)))
+
+
+def _untruncated(counts: Numbers, scores: Numbers, chances: Numbers, chosen: Numbers) -> Numbers:
+    """A good stand-in shows only behind a still better pair, so it counts for those that hid."""
+    order = np.argsort(chosen)
+    below = np.append(0, np.cumsum(chances[order]))[np.searchsorted(chosen[order], scores)]
+    boosted = counts / np.maximum(1 - below / (chances.sum() + 1e-9), 1 / _MOST_BOOST)
+    return np.asarray(boosted * counts.sum() / (boosted.sum() + 1e-9))
+
+
+def _tapered(chances: Numbers, usual_scores: Numbers) -> Numbers:
+    """Poor pairs are matches only where fair ones are common too.
+
+    Even tables with nothing in common have best pairs, which beat their stand-ins. So below even
+    odds, a band of scores may hold only a few times the matches of the band above it.
+    """
+    bands = np.floor(usual_scores / _BAND)
+    for band in range(-1, int(bands.min()) - 1, -1):
+        above, own = (chances[bands == each].sum() for each in (band + 1, band))
+        chances[bands == band] *= min(_MOST_GROWTH * above / (own + 1e-9), above / (above + 2))
+    return chances
 
 
 def _fit(

@@ -99,5 +99,5 @@ def _texts(texts: list[str], left: Numbers, right: Numbers) -> CellEvidence:
     if held.nnz / filled > _LONG_WORDS:  # two descriptions of one thing may share little
         return CellEvidence(agrees, differs, 2.0, 0.3)
     # Agreeing on one of a few categories says less than agreeing on an author.
-    variety = min(1.0, held.shape[1] / min(filled, 200))
+    variety = min(1.0, len(set(spellings)) / min(filled, 200))
     return CellEvidence(agrees, differs, 0.5 + 1.5 * variety, 0.7 + 1.3 * variety)

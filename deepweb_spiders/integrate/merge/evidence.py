@@ -61,6 +61,7 @@ class Evidence:
         sizes = [len(rows) for rows in sources.values()]
         self.sources = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
         self.profiles = [profile for rows in sources.values() for profile in profiles_of(rows)]
+        self.firsts = self._first_identical()
         letters, words = self._find_pairs()
         self.across = self.sources[self.left] != self.sources[self.right]
         wording, lacked_left, lacked_right = self._compare_wording()
@@ -77,13 +78,13 @@ class Evidence:
         self.columns = columns or match_columns(sources, self._likely_pairs(features))
         cells, years = self._compare_cells()
         self._years: list[float] = years.tolist()
-        dated_apart = np.abs(years[self.left] - years[self.right]) > 1
-        features.append((dated_apart, _DATED_APART))
+        self.dated_apart = np.abs(years[self.left] - years[self.right]) > 1
+        features.append((self.dated_apart, _DATED_APART))
         self.cells = slice(len(features), None)
         self.features = np.stack([each for each, _ in features + cells], axis=1, dtype=np.float32)
         self.usual_weights = np.array([weight for _, weight in features + cells], np.float32)
         clashes = self.wording.both_numbers_differ + self.wording.codes_differ + alternatives
-        self.clashing = (clashes > 0) | dated_apart
+        self.clashing = (clashes > 0) | self.dated_apart
 
     @property
     def wording(self) -> Any:
@@ -103,10 +104,20 @@ class Evidence:
         vocabulary = [self._weights]  # as a first bag, it numbers the columns
         return presence(chain(vocabulary, (profile.name for profile in self.profiles)))[0][1:]
 
+    def _first_identical(self) -> list[int]:
+        """For each row, the first of its source with the same cells. A name alone is too little."""
+        firsts: dict[tuple[str, ...], int] = {}
+        return [
+            firsts.setdefault((row.source, row.title, *row.fields, *map(row.text, row.fields)), at)
+            if len(row.fields) > 1 and profile.name
+            else at
+            for at, (row, profile) in enumerate(zip(self.rows, self.profiles, strict=True))
+        ]
+
     def _namesakes(self) -> Numbers:
-        """For each pair, the log of how many records of one source have one of its names."""
+        """For each pair, the log of how many different rows of a source have one of its names."""
         names = list(zip(self.sources.tolist(), (p.name for p in self.profiles), strict=True))
-        counts = Counter(names)
+        counts = Counter(names[first] for first in set(self.firsts))
         crowds = np.log(np.array([counts[name] for name in names], np.float32))
         return np.asarray(np.maximum(crowds[self.left], crowds[self.right]))
 

@@ -27,6 +27,7 @@ def link(evidence: Evidence) -> list[list[int]]:
         seconds = _second_partners(evidence, verdicts)
         shares = own_shares(verdicts, ~seconds)
         chances = np.where(shares > _LEAST_SHARE, verdicts.chances * shares, 0)
+        chances[_are_remakes(evidence, verdicts.chosen, chances)] = 0
         accepted = chances > _best_cut(chances, verdicts.chances.sum())
         best_first = np.argsort(-chances, kind="stable")
         for pair in verdicts.chosen[best_first[accepted[best_first]]]:
@@ -34,6 +35,12 @@ def link(evidence: Evidence) -> list[list[int]]:
         for pair in verdicts.stand_ins[seconds & accepted[verdicts.replaced]]:
             groups.join(pair, may_share_source=True)
     return sorted(sorted(members) for members in groups.members.values())
+
+
+def _are_remakes(evidence: Evidence, pairs: Numbers, chances: Numbers) -> Numbers:
+    """Pairs dated years apart, unless that is so common that the dates must mean other things."""
+    apart = evidence.dated_apart[pairs]
+    return apart & (chances[apart].sum() < 3 + 0.3 * chances.sum())
 
 
 def _best_cut(chances: Numbers, matches: float) -> float:
@@ -81,8 +88,10 @@ class _Groups:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._sources = evidence.sources.tolist()
-        self.head = list(range(len(evidence.rows)))
-        self.members = {index: [index] for index in self.head}
+        self.head = list(evidence.firsts)
+        self.members: dict[int, list[int]] = {}
+        for index, head in enumerate(self.head):
+            self.members.setdefault(head, []).append(index)
 
     def join(self, pair: int, may_share_source: bool) -> None:
         ends = self._evidence.left[pair], self._evidence.right[pair]

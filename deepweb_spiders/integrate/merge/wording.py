@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from deepweb_spiders.integrate.merge.profiles import Profile
@@ -54,23 +53,21 @@ class Side:
 
     def lacks(self, other: Side) -> list[str]:
         """The words of another's name that are not here, however they are split or joined."""
-        name = other.profile.name
-        missing = []
-        for at, word in enumerate(name):
-            if f" {word} " in self.spaced:
-                continue
-            if word.isdigit():
-                if word in self.numbers:
-                    continue
-            elif len(word) > 3 and word in self.joined:
-                continue
-            before, after = "".join(name[at - 1 : at + 1]), "".join(name[at : at + 2])
-            if (len(before) > 4 and before in self.joined_name) or (
-                len(after) > max(4, len(word)) and f" {after} " in self.spaced
-            ):
-                continue
-            missing.append(word)
-        return missing
+        name, joined = other.profile.name, self.joined
+        return [
+            word for at, word in enumerate(name) if word not in joined or not self._holds(name, at)
+        ]
+
+    def _holds(self, name: tuple[str, ...], at: int) -> bool:
+        word = name[at]
+        if f" {word} " in self.spaced or (
+            word in self.numbers if word.isdigit() else len(word) > 3
+        ):
+            return True
+        before, after = "".join(name[at - 1 : at + 1]), "".join(name[at : at + 2])
+        return (len(before) > 4 and before in self.joined_name) or (
+            len(after) > max(4, len(word)) and f" {after} " in self.spaced
+        )
 
 
 def compare_wording(
@@ -79,29 +76,29 @@ def compare_wording(
     """The evidence, and the words of each name that the other record lacks."""
     one, other = first.profile, second.profile
     only_first, only_second = second.lacks(first), first.lacks(second)
-    if only_first and only_second:
-        only_first, only_second = (
-            _without_typos(only_first, only_second),
-            _without_typos(only_second, only_first),
-        )
+    if respelled := _respelled(only_first, only_second):
+        only_first = [word for word in only_first if word not in respelled]
+        only_second = [word for word in only_second if word not in respelled]
     weigh = weights.__getitem__
     wholes = sum(map(weigh, one.name)) or 1e-9, sum(map(weigh, other.name)) or 1e-9
     lost = sum(map(weigh, only_first)), sum(map(weigh, only_second))
     covered = sorted((1 - lost[0] / wholes[0], 1 - lost[1] / wholes[1]))
+    is_named = bool(one.name and other.name)
     numbers = _has_digit(only_first) + _has_digit(only_second)
     same, similar, differ = _compare_codes(first, second, weights, rarest)
+    doubt = 1 - min(same, 1) * (differ == 0) / 2  # a shared model number excuses other words
     wording = Wording(
-        covered[1],
-        covered[0],
-        min(min(lost) / rarest, 1.5),
-        numbers == 1,
+        covered[1] * is_named,
+        covered[0] * is_named,
+        doubt * min(min(lost) / rarest, 1.5),
+        doubt * (numbers == 1),
         numbers == 2,
         first.joined_name == second.joined_name != "",
         same,
         similar,
         differ,
         differ > same and _are_siblings(first, second),
-        2 * (1 - covered[1]) ** 0.5 / min(len(one.name) or 1, len(other.name) or 1, 6),
+        doubt * 2 * (1 - covered[1]) ** 0.5 / min(len(one.name) or 1, len(other.name) or 1, 6),
         min(min(wholes[0] - lost[0], wholes[1] - lost[1]) / rarest, 2),
     )
     return wording, only_first, only_second
@@ -111,17 +108,18 @@ def _has_digit(words: list[str]) -> bool:
     return not all(map(str.isalpha, words))
 
 
-def _without_typos(words: list[str], others: Sequence[str]) -> list[str]:
-    return [word for word in words if not (word.isalpha() and _is_respelled(word, others))]
-
-
-def _is_respelled(word: str, others: Sequence[str]) -> bool:
-    if len(word) < 3:
-        return False
-    if any(len(o) > 2 and (o.startswith(word) or word.startswith(o)) for o in others):
-        return True
-    close = process.extractOne(word, others, scorer=OSA.normalized_similarity, score_cutoff=_TYPO)
-    return close is not None
+def _respelled(ones: Sequence[str], others: Sequence[str]) -> set[str]:
+    """Words that the other list has cut short, in full or mistyped. A slip spares one end."""
+    starts, ends = {word[:2] for word in others}, {word[-2:] for word in others}
+    found = set()
+    for one in ones:
+        if len(one) > 2 and (one[:2] in starts or one[-2:] in ends):
+            for other in others:
+                if (len(other) > 2 and (one.startswith(other) or other.startswith(one))) or (
+                    OSA.normalized_similarity(one, other) >= _TYPO
+                ):
+                    found.update(filter(str.isalpha, (one, other)))
+    return found
 
 
 def _are_siblings(first: Side, second: Side) -> bool:
