@@ -1,45 +1,54 @@
-"""What a pass finds new, changed or missing, next to the records already stored."""
+"""Which records a pass finds changed, next to those already stored."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import Literal
+from array import array
+from collections.abc import Collection
 from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
 
 from deepweb_spiders.harvest.findings import Fields
 
-Change = Literal["new", "changed", "same"]
-
 
 class EarlierRecords:
-    """Four bytes a cell, so that a million stored records fit in memory."""
+    """Four bytes a cell, in flat arrays, so that a million stored records take some 50 MB."""
 
     def __init__(self) -> None:
         self._layouts: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self._records: dict[int, tuple[tuple[str, ...], bytes]] = {}
+        self._columns: list[tuple[str, ...]] = []
+        self._keys, self._starts, self._checksums = array("q"), array("q"), array("I")
+        self._order: NDArray[np.intp] | None = None  # of the keys
 
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self._keys)
 
     def add(self, identity: str, fields: Fields) -> None:
-        columns = self._layouts.setdefault(tuple(fields), tuple(fields))
-        self._records[hash(identity)] = columns, b"".join(map(_checksum, fields.values()))
+        self._columns.append(self._layouts.setdefault(tuple(fields), tuple(fields)))
+        self._keys.append(hash(identity))
+        self._starts.append(len(self._checksums))
+        self._checksums.extend(map(_checksum, fields.values()))
+        self._order = None
 
-    def take(self, identity: str, fields: Fields, volatile: Collection[str]) -> Change:
+    def has_changed(self, identity: str, fields: Fields, volatile: Collection[str]) -> bool:
         """Compare a record with its stored self, but for the columns that vary by query."""
-        earlier = self._records.pop(hash(identity), None)
-        if earlier is None:
-            return "new"
-        columns, checksums = earlier
-        before: Mapping[str, bytes] = {
-            column: checksums[4 * at : 4 * at + 4] for at, column in enumerate(columns)
-        }
-        for column in before.keys() | fields.keys():
-            now = _checksum(fields[column]) if column in fields else None
-            if now != before.get(column) and column not in volatile:
-                return "changed"
-        return "same"
+        at = self._place(hash(identity))
+        if at is None:
+            return False
+        columns, start = self._columns[at], self._starts[at]
+        before = dict(zip(columns, self._checksums[start : start + len(columns)], strict=True))
+        now = {column: _checksum(cell) for column, cell in fields.items()}
+        return any(column not in volatile for column, _ in before.items() ^ now.items())
+
+    def _place(self, key: int) -> int | None:
+        keys = np.frombuffer(self._keys, np.int64)
+        if self._order is None:
+            self._order = keys.argsort()
+        rank = int(keys.searchsorted(key, sorter=self._order))
+        at = int(self._order[rank]) if rank < len(keys) else None
+        return at if at is not None and self._keys[at] == key else None
 
 
-def _checksum(cell: str | list[str]) -> bytes:
-    return crc32(str(cell).encode("utf-8", "replace")).to_bytes(4)
+def _checksum(cell: str | list[str]) -> int:
+    return crc32(str(cell).encode("utf-8", "replace"))

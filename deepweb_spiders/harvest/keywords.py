@@ -25,6 +25,7 @@ from deepweb_spiders.harvest.state import Harvest
 
 _AUDIT_EVERY = 25  # requests
 _FINAL_AUDITS = 10
+_QUERIES_WITH_SAMPLES = 2000  # beyond these, the identities of their hits would fill the memory
 _SAMPLE_PAGES = 4
 _NEW_FOREGONE = 25  # what other queries would have found meanwhile, before a dry one is dropped
 _MOST_FALSE_ENDINGS = 3
@@ -106,6 +107,8 @@ class _Keywords:
             harvest.longest_text = harvest.typed_length(harvest.syntax.spell(query)) // 2
         elif pick.aim != "widest" or not limits.overflows(result):
             self.chooser.note(pick, result, whole)
+        if len(ledger.results) > _QUERIES_WITH_SAMPLES and result.hits < limits.largest:
+            result.sample = []
         cost, new = ledger.decide(
             f"cost {turn}", lambda: (max(ledger.requests - requests, 1), ledger.known - known)
         )

@@ -18,11 +18,14 @@ _FULLER = 1.2
 class RecordRows:
     def __init__(self, site: str) -> None:
         self._site = site
-        self.has_earlier = False
         self._earlier = EarlierRecords()
         self._gone: set[int] = set()
         self._detailed: set[int] = set()  # rows that also hold the fields of a detail page
         self._lengths: dict[int, int] = {}
+
+    @property
+    def has_earlier(self) -> bool:
+        return bool(self._earlier)
 
     def key(self, identity: str) -> str:
         return f"{self._site}/{identity}"
@@ -36,7 +39,6 @@ class RecordRows:
 
     def note_earlier(self, document: Document) -> None:
         """Take note of a row that an earlier pass stored."""
-        self.has_earlier = True
         identity = self.identity(document)
         details = document.get("detail_columns") or ()
         listed = {name: cell for name, cell in document["fields"].items() if name not in details}
@@ -58,10 +60,11 @@ class RecordRows:
         initial = {"first_seen": now}
         for record in records:
             row = self._row(source, record, now)
-            if self._earlier:
-                change = self._earlier.take(record.identity, record.fields, volatile)
-                if change == "changed" or hash(record.identity) in self._gone:
-                    row.update(changed_at=now, gone_at=None)
+            if self._earlier and (
+                hash(record.identity) in self._gone
+                or self._earlier.has_changed(record.identity, record.fields, volatile)
+            ):
+                row.update(changed_at=now, gone_at=None)
             yield Write("records", self.key(record.identity), row, initial)
 
     def fuller_sightings(
