@@ -101,8 +101,9 @@ def test_three_shops_with_their_own_column_names(language, share):
 
 
 def test_tables_with_nothing_in_common_give_no_match():
-    books = [[book.title, book.author] for book in make_items(600)]
-    assert joined(table("a", "title by", *books[:300]), table("b", "title by", *books[300:])) == []
+    books = [[book.title, book.author, book.year] for book in make_items(600)]
+    halves = table("a", "title by year", *books[:300]), table("b", "title by year", *books[300:])
+    assert joined(*halves) == []
 
 
 def test_the_value_that_most_sources_give_wins_and_names_its_origin():

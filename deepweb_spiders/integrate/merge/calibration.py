@@ -25,6 +25,7 @@ _FIRMNESS = 2.0
 _NO_RIVAL, _WIDEST_LEAD = -7.0, 6.0
 _WORD_SMOOTHING = 20
 _MOST_BOOST = 4
+_SURE, _USUAL_REWORDED = 4.0, 0.15
 _BAND, _MOST_GROWTH = 3.0, 2.5
 _MOST_EXAMPLES = 60_000
 
@@ -69,17 +70,26 @@ class Calibration:
             scaled = chances[owners] * self._unmatched_per_match(won, chances)[ends, owners] / 2
             scaled = _untruncated(scaled, decoys[:, 1], chances, shown[:, 1])
             # A few matches have few stand-ins, each of which then counts for too many records.
-            firmness = _JUDGE_FIRMNESS * (1 + 200 / (chances.sum() + 10))
+            firmness = _JUDGE_FIRMNESS * (1 + (50 / (chances.sum() + 10)) ** 2)
             judge = _fit(shown, chances, decoys, scaled, _USUAL_JUDGE, firmness)
+        chosen = self._pairs[won]
+        odds = shown @ judge + self._rewording(chosen)
         verdicts = Verdicts(
             self._scores,
-            self._pairs[won],
-            _tapered(expit(shown @ judge), self._usual_scores[self._pairs[won]]),
+            chosen,
+            _tapered(expit(odds), self._usual_scores[chosen]),
             self._pairs[stand_ins],
             owners,
             expit(decoys @ judge),
         )
         return verdicts, contest
+
+    def _rewording(self, chosen: Numbers) -> Numbers:
+        """Log-odds against names that differ, where the sure matches have the very same ones."""
+        differ = self._evidence.wording.same_name[chosen] == 0
+        sure = self._usual_scores[chosen] > _SURE
+        share = (np.count_nonzero(differ & sure) + 0.3) / (np.count_nonzero(sure) + 1)
+        return np.asarray(differ * min(np.log(share / _USUAL_REWORDED), 0))
 
     def _standing(
         self, contest: Contest, scores: Numbers, pairs: Numbers, absent: Numbers
