@@ -108,8 +108,9 @@ def _held(count: Mapping[str, Any]) -> str:
 
 
 def _records(database: Mapping[str, Any]) -> str:
-    size = f" of about {round(database['size']):,}" if database["size"] else ""
-    return f"{database['records']:,}{size} records"
+    if not database["size"]:
+        return f"{database['records']:,} records; the harvest has no estimate of the size"
+    return f"{database['records']:,} of about {round(database['size']):,} records"
 
 
 def _figure(label: str, share: Mapping[str, Any], basis: str) -> Figure:
