@@ -98,12 +98,14 @@ class Evidence:
         """What stands before and after a region."""
         pieces, before = self._outline.pieces, self._outline.before
         count, first, last = len(region.members), region.members[0].first, region.members[-1].last
+        headings = self._outline.main_headings
         notices = notices_beside(region, self.notices, pieces)
         return {
             "notice": bool(notices),
             "notice_names_query": not self._echoing_notices.isdisjoint(notices),
             "text_before": before[first] / self._total,
-            "after_main_heading": any(0 < first - at < 20 for at in self._outline.main_headings),
+            "holds_main_heading": count < 3 and any(first <= at < last for at in headings),
+            "after_main_heading": any(0 < first - at < 20 for at in headings),
             "after_results_heading": not notices
             and names_results(pieces[max(first - 6, 0) : first]),
             "after_other_heading": first > 0 and offers_others(pieces[first - 1]),

@@ -42,7 +42,7 @@ _ZONE_WORDS = (
 _ZONES = [(bit, re.compile(words)) for bit, words in _ZONE_WORDS]
 _NAME_WORD = re.compile(r"side[-_]bar|[a-z]+")
 # What belongs to the page as a whole, and so is seldom within a record.
-_CHROME_TAGS = frozenset({"h1", "nav", "main", "select"})
+_CHROME_TAGS = frozenset({"nav", "main", "select"})
 
 
 class Block:

@@ -139,6 +139,9 @@ class _Learner:
             return RUNS_ON
         if is_emphasis and not has_class and (parent.in_link or not any(texts)):
             return RUNS_ON
+        is_in_title = parent.in_link or parent.in_heading
+        if is_in_title and len(seen) > 3 * parents and not any(" " in text for text in texts):
+            return RUNS_ON  # each word has an element of its own
         echoes = sum(" " not in text and text.lower().startswith(self._stems) for text in texts)
         bare = sum(not (one.before.strip() or one.after.strip()) for one in seen)
         if echoes * 2 > len(seen) and (bare < 3 or bare < len(seen) or parent.in_link):

@@ -106,6 +106,14 @@ def test_a_list_within_a_record_is_one_field():
     ]
 
 
+def test_a_title_with_an_element_for_each_word_is_one_text():
+    shown = [book._replace(title=f"The {book.title}") for book in books(6)]
+    split = [
+        b._replace(title=" ".join(f"<span>{w}</span>" for w in b.title.split())) for b in shown
+    ]
+    assert found(mine_records(page(cards(split)))) == wanted(shown)
+
+
 def test_hidden_text_is_left_out():
     html = cards(books(5)).replace(
         "</h3>", '</h3><p style="display: none">x1</p><script>x2</script>'

@@ -124,6 +124,7 @@ def test_a_pager_walks_to_the_last_page_and_stops(has_word):
         ("Page 1 of 12", None),
         ("20 results per page", None),
         ("3 items in your cart", None),
+        ("0 Artikel | € 0,00", None),
     ],
 )
 def test_a_total_is_read_and_a_rounded_or_capped_one_is_not_exact(line, total):

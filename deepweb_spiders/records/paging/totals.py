@@ -94,6 +94,8 @@ def find_announcement(page: Page) -> Announcement | None:
         # Counts that differ under one wording belong to the records or to facets.
         if len(rivals) > (1 if best.rank >= _VAGUE else 3):
             continue
+        if best.rank >= _VAGUE and not best.total.count:  # an empty basket, in any language
+            continue
         is_seen = not any(map(is_hidden, lineage(best.holder)))
         if is_seen and not surroundings.is_aside(best.holder):
             return best
