@@ -33,6 +33,8 @@ class Cells:
                 self.links.append((place, link))
             run = self._read(element, place, element.text or "", link, 0)
         else:
+            if places.opener and span.elements:
+                places.open_with(span.elements[0])
             run = self._read(span.elements, place, span.lead, link, 0)
         if run := " ".join(run.split()):
             self.texts.append((place, run, link))

@@ -23,6 +23,8 @@ from deepweb_spiders.records.titles import detail_link_path, likeliest_title, ti
 # Later places share one column, so that odd markup cannot widen a table for ever.
 MOST_COLUMNS = 200
 _OVERFLOW = "other"
+_CLASSES = re.compile(r"\.[^/]*")
+_TELLING_PATH = re.compile(r"\.|/(?:h[1-6]|dt)/a")
 _STUDIED_RECORDS = 7
 _NAMING_RECORDS = 12
 _FILE_LINK = re.compile(r"\.(?:pdf|docx?|xlsx?|csv|zip|epub|mp[34])(?:\?|$)", re.I)
@@ -67,13 +69,25 @@ class Layout:
         readings = [layout.read(*pair) for pair in zip(spans, records, strict=True)]
         readings = [reading for reading in readings if reading.text]
         layout._study([reading.fields for reading in sample(readings, _NAMING_RECORDS)])
-        return layout, readings
+        return layout, [r._replace(fields=layout._with_usual_classes(r.fields)) for r in readings]
 
     def read(self, span: Span, cells: Cells | None = None) -> Reading:
         cells = cells or Cells(self.places, span)
         text = " ".join([cell[1] for cell in cells.texts])
         first = span.elements[0] if span.elements else None
-        return Reading(first, cells, self.labels.sort(cells.texts), text)
+        record = self.labels.sort(cells.texts)
+        return Reading(first, cells, self._with_usual_classes(record), text)
+
+    def _with_usual_classes(self, record: Sorted) -> Sorted:
+        """A record whose title has another class, as `closed`, if it is otherwise complete."""
+        if self.title_key in record or len(self.core) < 2:
+            return record
+        missing = {_CLASSES.sub("", key): key for key in sorted(self.core - record.keys())}
+        renamed = {
+            key if key in self.core else missing.pop(_CLASSES.sub("", key), key): cells
+            for key, cells in record.items()
+        }
+        return renamed if self.title_key in renamed and not missing else record
 
     def _study(self, records: Sequence[Sorted]) -> None:
         merits, by_key = {}, _by_key(records)
@@ -93,10 +107,17 @@ class Layout:
 
     def fits(self, reading: Reading) -> bool:
         record = reading.fields
-        if self.title_key in record and "." in self.title_key:
+        if self.title_key in record and _TELLING_PATH.search(self.title_key):
             return True
         held = len(self.core & record.keys())
         return held > 0 and held * 2 >= len(self.core) + (self.title_key not in record)
+
+    def is_whole(self, reading: Reading) -> bool:
+        """Whether something that is not marked as a record has a record's form all the same."""
+        record = reading.fields
+        is_linked = any(place.path == self.link_path for place, _ in reading.cells.links)
+        held = len(self.core & record.keys())
+        return self.title_key in record and held >= 0.7 * len(self.core) and (is_linked or held > 2)
 
     @property
     def has_columns(self) -> bool:

@@ -24,18 +24,20 @@ _MOST_STEPS = 40
 class Locator:
     path: str  # XPath of the records, or of their parents when they are runs of siblings
     cut: Cut | None = None
+    name: str = ""  # the class of the records. Their siblings without it may be records too
 
     @classmethod
     def of(cls, region: Region) -> Locator:
         members = sample(region.members, 30)
         level = [(member.parent if region.cut else member.block).element for member in members]
+        name = "" if region.cut or level[0].tag == "tr" else _shared_class(level)
         steps: list[str] = []
         while level and len(steps) < _MOST_STEPS:
             is_record = not steps and region.cut is None
             steps.append(_step(level, is_record, repeats=len(members) < 3 or len(level) > 1))
             parents = dict.fromkeys(element.getparent() for element in level)
             level = [parent for parent in parents if parent is not None]
-        return cls(("//" if level else "/") + "/".join(reversed(steps)), region.cut)
+        return cls(("//" if level else "/") + "/".join(reversed(steps)), region.cut, name)
 
     @cached_property
     def _find(self) -> etree.XPath:
@@ -48,14 +50,19 @@ class Locator:
             return [Span((element,)) for element in shown]
         return [span for parent in found for span in _cut_up(parent, self.cut)]
 
+    def is_named(self, element: Element | None) -> bool:
+        return not self.name or (element is not None and self.name in element.get("class", ""))
+
     def to_data(self) -> dict[str, Any]:
-        cut = self.cut and [self.cut.marker, sorted(self.cut.members), self.cut.longest]
-        return {"path": self.path, "cut": cut}
+        cut = self.cut and self.cut._asdict() | {"members": sorted(self.cut.members)}
+        return {"path": self.path, "cut": cut, "name": self.name}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Locator:
-        cut = data["cut"] and Cut(data["cut"][0], frozenset(data["cut"][1]), data["cut"][2])
-        return cls(data["path"], cut)
+        if cut := data["cut"]:
+            members, neighbours = frozenset(cut["members"]), tuple(cut["neighbours"])
+            cut = Cut(cut["marker"], members, cut["longest"], neighbours)
+        return cls(data["path"], cut, data["name"])
 
 
 def _step(elements: list[Element], is_record: bool, repeats: bool) -> str:
@@ -64,15 +71,19 @@ def _step(elements: list[Element], is_record: bool, repeats: bool) -> str:
     tag = str(first.tag)
     if not _PLAIN_TAG.fullmatch(tag) or any(element.tag != tag for element in elements):
         return "*"
-    if tag in ("html", "body") or (tag == "tr" and is_record):
+    if tag in ("html", "body") or is_record:
         return tag
-    classes = [class_names(element.get("class", "")) for element in elements]
-    for name in classes[0][:1]:
-        if _PLAIN_NAME.fullmatch(name) and all(name in others for others in classes):
-            return f"{tag}[contains(@class,'{name}')]"
-    if not repeats and not is_record and _PLAIN_NAME.fullmatch(name := first.get("id", "")):
+    if name := _shared_class(elements):
+        return f"{tag}[contains(@class,'{name}')]"
+    if not repeats and _PLAIN_NAME.fullmatch(name := first.get("id", "")):
         return f"{tag}[@id='{name}']"
     return tag
+
+
+def _shared_class(elements: list[Element]) -> str:
+    classes = [class_names(element.get("class", "")) for element in elements]
+    name = classes[0][0] if classes[0] else ""
+    return name if _PLAIN_NAME.fullmatch(name) and all(name in own for own in classes) else ""
 
 
 def _cut_up(parent: Element, cut: Cut) -> list[Span]:

@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+# These have one role whatever their class, which more often tells a record's state.
+OPENERS = HEADINGS | {"dt"}
 SEPARATORS = frozenset({"br", "hr"})
 # Deeper elements are read as plain text, which bounds the recursion.
 DEEPEST = 250

@@ -8,7 +8,7 @@ from typing import Any
 
 from deepweb_spiders.page.page import Element
 from deepweb_spiders.page.text import INLINE_TAGS, UNSEEN_TAGS
-from deepweb_spiders.records.markup import HEADINGS, class_names, kind_of
+from deepweb_spiders.records.markup import HEADINGS, OPENERS, class_names, kind_of, tag_of
 
 # What an element does to the text around it. The first two end the cell before them.
 APART, LINK, RUNS_ON, SPACE, IMAGE, UNSEEN = range(6)
@@ -20,6 +20,7 @@ HIGHLIGHT_CLASS = re.compile(
     r"hi(?:gh)?-?li(?:gh)?te?|match|search_?-?(?:term|word|hit)|(?:^|[\s_-])(?:hl|hit|term|mark)$",
     re.I,
 )
+_ONE_KIND = OPENERS | {"tr"}
 _UNREAD_TAGS = UNSEEN_TAGS | {"svg", "select", "textarea"}
 
 
@@ -41,6 +42,7 @@ class Places:
     aliases: dict[str, str] = field(default_factory=dict)  # paths that stand in for another
     refined: set[str] = field(default_factory=set)  # paths whose every class counts
     worded: set[str] = field(default_factory=set)  # paths with text of their own
+    opener: str = ""  # the path of the first element of a record that spans several
 
     def __post_init__(self) -> None:
         self.root = Place("", "", APART, None)
@@ -50,10 +52,20 @@ class Places:
         tag, classes = str(element.tag), element.get("class")
         if cell is not None:
             return f"{parent.path}/{cell}"
-        path = f"{parent.path}/{tag if tag == 'tr' else kind_of(tag, classes)}"
+        path = f"{parent.path}/{tag if tag in _ONE_KIND else kind_of(tag, classes)}"
         if path in self.refined:
             path = ".".join((path, *class_names(classes or "")[1:]))
         return self.aliases.get(path, path)
+
+    def open_with(self, element: Element) -> None:
+        """Let an element take the place of the usual first one, if only its class differs."""
+        path = self.path_of(self.root, element)
+        if (
+            path not in self._by_path
+            and tag_of(path) == tag_of(self.opener)
+            and path != self.opener
+        ):
+            self.aliases[path] = self.opener
 
     def child(self, parent: Place, element: Element, cell: int | None = None) -> Place:
         return self.at(self.path_of(parent, element, cell), parent, element, cell)
@@ -97,10 +109,15 @@ class Places:
             "aliases": dict(self.aliases),
             "refined": sorted(self.refined),
             "worded": sorted(self.worded),
+            "opener": self.opener,
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Places:
         return cls(
-            dict(data["roles"]), dict(data["aliases"]), set(data["refined"]), set(data["worded"])
+            dict(data["roles"]),
+            dict(data["aliases"]),
+            set(data["refined"]),
+            set(data["worded"]),
+            data["opener"],
         )

@@ -57,7 +57,7 @@ class SourceReader:
         ranking = rank_regions(page, terms)
         self._furniture.add(ranking.outline.pieces, terms)
         lists = [region for _, region in ranking.regions if len(region.members) > 1]
-        self._barren = [Locator.of(region).path for region in lists[:_CONSIDERED]]
+        self._barren = [_address(region) for region in lists[:_CONSIDERED]]
         for wrapper in self._wrappers:
             if wrapper.read(page):
                 wrapper.confirmed_by.clear()
@@ -156,7 +156,7 @@ class SourceReader:
                 score += _UNLIKE_EMPTY_PAGE
             if shows_query:
                 score += 0 if notices and is_short else _SHOWS_QUERY
-            elif self._barren and Locator.of(region).path in self._barren:
+            elif self._barren and _address(region) in self._barren:
                 score += _ALSO_ON_EMPTY_PAGE
             if has_wrapper and (is_short or region.members[-1].block.element not in wrapped):
                 score += _REPLACES_WRAPPER * (1 + is_short)
@@ -209,6 +209,11 @@ class SourceReader:
             "barren": list(self._barren),
             "table": self.table.to_data(),
         }
+
+
+def _address(region: Region) -> str:
+    locator = Locator.of(region)
+    return f"{locator.path} {locator.name}"
 
 
 def _is_linked_or_tabular(region: Region) -> bool:

@@ -42,6 +42,11 @@ def learn_places(spans: Sequence[Span], terms: Sequence[str]) -> Places:
         elements = [span.elements[0] for span in spans]
         learner.learn(places.at(LONE, places.root, elements[0]), _families(elements), 0)
     else:
+        firsts = [span.elements[0] for span in spans if span.elements]
+        paths = [places.path_of(places.root, first) for first in firsts]
+        places.opener = max(paths, key=paths.count, default="")
+        for first in firsts:
+            places.open_with(first)
         learner.learn(places.root, [(span.lead or "", span.elements) for span in spans], 0)
     return places
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from deepweb_spiders.page.page import Element
-from deepweb_spiders.records.markup import HEADINGS, SEPARATORS, tag_of
+from deepweb_spiders.records.markup import HEADINGS, OPENERS, SEPARATORS, tag_of
 
 BLANK_LINE = "br br"
 WITH_LINK = " a"  # ends a marker that stands for only those of its kind that hold a link
@@ -26,6 +26,8 @@ class Cut(NamedTuple):
     marker: str  # the kind of child that opens a record or lies between two
     members: frozenset[str] = frozenset()  # the kinds of child that records hold
     longest: int = 0  # in children
+    # The kinds that most often stand before and after the marker.
+    neighbours: tuple[str, str] = ("", "")
 
     @property
     def separates(self) -> bool:
@@ -34,7 +36,7 @@ class Cut(NamedTuple):
 
 def run_kind(tag: str, kind: str, cells: int) -> str:
     """The rows of one record often differ only in their number of cells."""
-    return f"tr.{cells}" if tag == "tr" else kind
+    return f"tr.{cells}" if tag == "tr" else tag if tag in OPENERS or tag == "dd" else kind
 
 
 def told_by_links(marker: str, kinds: list[str], linked: Iterable[object]) -> list[str]:
@@ -50,20 +52,37 @@ def starts(cut: Cut, kinds: Sequence[str], text_follows: Sequence[bool]) -> list
         pairs = enumerate(pairwise(kinds))
         found = [i + 1 for i, pair in pairs if pair == ("br", "br") and not text_follows[i]]
     else:
-        found = [i for i, kind in enumerate(kinds) if kind == cut.marker]
+        found = [
+            i for i, kind in enumerate(kinds) if kind == cut.marker or _is_variant(cut, kinds, i)
+        ]
     return [PARENT_START, *found] if cut.separates else found
+
+
+def _is_variant(cut: Cut, kinds: Sequence[str], at: int) -> bool:
+    """Whether a child of another class, as `closed` or `featured`, stands where a marker would."""
+    before, after = cut.neighbours
+    return (
+        at + 1 < len(kinds)
+        and kinds[at + 1] == after != kinds[at]
+        and (at == 0 or kinds[at - 1] == before != cut.marker)
+        and tag_of(kinds[at]) == tag_of(cut.marker)
+    )
 
 
 def learn_cut(marker: str, kinds: Sequence[str], text_follows: Sequence[bool]) -> Cut:
     """What the runs between markers hold. The last is left out, as nothing shows its end."""
-    bounds = [(a, b) for a, b in pairwise(starts(Cut(marker), kinds, text_follows)) if a >= 0]
+    inner = range(1, len(kinds) - 1)
+    around = Counter([(kinds[i - 1], kinds[i + 1]) for i in inner if kinds[i] == marker])
+    cut = Cut(marker, neighbours=max(around, key=around.__getitem__, default=("", "")))
+    bounds = [(a, b) for a, b in pairwise(starts(cut, kinds, text_follows)) if a >= 0]
     held = Counter(kind for a, b in bounds for kind in set(kinds[a:b]))
     members = (
         kind
         for kind, count in held.items()
         if count * 2 > len(bounds) or tag_of(kind) not in HEADINGS
     )
-    return Cut(marker, frozenset(members), max((b - a for a, b in bounds), default=0))
+    longest = max((b - a for a, b in bounds), default=0)
+    return Cut(marker, frozenset(members), longest, cut.neighbours)
 
 
 def runs(cut: Cut, kinds: Sequence[str], text_follows: Sequence[bool]) -> list[tuple[int, int]]:

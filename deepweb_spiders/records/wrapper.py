@@ -37,7 +37,11 @@ class Wrapper:
 
     def read(self, page: Page) -> list[Reading]:
         layout = self.layout
-        readings = [r for r in map(layout.read, self.locator.spans(page)) if layout.fits(r)]
+        readings = [
+            reading
+            for reading in map(layout.read, self.locator.spans(page))
+            if (layout.fits if self.locator.is_named(reading.first) else layout.is_whole)(reading)
+        ]
         if self.strangers:
             return [r for r in readings if digest(r.text) not in self.strangers]
         return readings

@@ -47,6 +47,40 @@ def test_an_empty_page_past_the_last_has_no_records(layout):
     assert taught(LAYOUTS[layout]).read(page(LAYOUTS[layout]([]))) == []
 
 
+VARYING = {
+    "blocks": '<div class="@"><h3>{b.link}</h3>^<p>{b.summary}</p><p class="y">{b.year}</p></div>',
+    "items": '<li class="@">{b.link}^<p>{b.summary}</p></li>',
+    "headings": '<div class="hit"><h3 class="@">{b.link}</h3>^<p>{b.summary}</p></div>',
+    "links": '<li><a class="@" href="/book/{b.id}">{b.title}</a>^<p>{b.summary}</p></li>',
+    "definitions": '<dt class="@">{b.link}^</dt><dd class="@">{b.summary}</dd>',
+    "runs": '<div class="@">{b.link}^</div><div class="text">{b.summary}</div>',
+}
+
+
+def with_variants(record, shown, odd_ones, variant):
+    name, badge = variant
+    usual, odd = record.replace("@", "issue").replace("^", ""), record.replace("@", name)
+    forms = {number: odd.replace("^", badge) for number in odd_ones}
+    html = "".join(forms.get(n, usual).format(b=book) for n, book in enumerate(shown))
+    return page(f'<section class="results">{html}</section>')
+
+
+@pytest.mark.parametrize("at_first", [(), (4,), (0, 3, 4, 9)], ids=["absent", "rare", "common"])
+@pytest.mark.parametrize(
+    "variant", [("issue-closed", ""), ("featured", '<span class="badge">New</span>')], ids=str
+)
+@pytest.mark.parametrize("record", VARYING)
+def test_a_record_of_another_class_is_a_record(record, variant, at_first):
+    reader = SourceReader()
+    pages = [(10, at_first)] * 3 + [(10, (0, 5, 6, 9)), (10, range(10)), (1, (0,))]
+    for seed, (count, odd_ones) in enumerate(pages):
+        shown = books(count, seed)
+        records = reader.read(with_variants(VARYING[record], shown, odd_ones, variant))
+        assert [(r.url, r.fields["title"]) for r in records] == [(b.url, b.title) for b in shown]
+        assert all(b.summary in r.fields.values() for b, r in zip(shown, records, strict=True))
+        reader = restored(reader)
+
+
 def test_a_wrapped_page_gives_what_mining_gives():
     later = page(cards(books(10, 3)))
     assert taught(cards).read(later) == mine_records(later)
