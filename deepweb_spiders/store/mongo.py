@@ -186,7 +186,12 @@ def _clause(path: str, operator: str, operand: Any) -> dict[str, Any]:
         return {path: {"$regex": text_pattern(operand)}}
     if operator == RECORD_SEARCH:
         pattern = text_pattern(operand)
-        in_details = {"detail_columns": {"$exists": True}, "$expr": _any_field_matches(pattern)}
+        # The planner may try $expr first, so that too must be quick to turn other records down.
+        has_details = {"$ne": [{"$type": "$detail_columns"}, "missing"]}
+        in_details = {
+            "detail_columns": {"$exists": True},
+            "$expr": {"$cond": [has_details, _any_field_matches(pattern), False]},
+        }
         return {"$or": [{path: {"$regex": pattern}}, in_details]}
     return {path: {operator: operand}}
 
