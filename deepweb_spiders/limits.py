@@ -7,6 +7,8 @@ MAX_OPTIONS_PER_CONTROL = 50_000
 MAX_REDIRECTS = 20
 MAX_DOWNLOAD_SECONDS = 120
 
+MAX_TABLE_COLUMNS = 1000  # in a CSV file to merge
+
 # Limits on the regular expressions in users' files.
 MAX_PATTERN_SECONDS = 0.5  # for one pattern on one text
 MAX_PATTERN_REPEATS = 100_000  # counted repeats, multiplied through groups

@@ -11,9 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from deepweb_spiders.errors import InputError
+from deepweb_spiders.errors import InputError, LimitError
 from deepweb_spiders.files.text import read_text
-from deepweb_spiders.integrate.rows import Row
+from deepweb_spiders.integrate.rows import PLACEHOLDERS, Row
+from deepweb_spiders.limits import MAX_TABLE_COLUMNS
 from deepweb_spiders.page.values import column_type, typed_value
 
 _DELIMITERS = ",;\t|"
@@ -53,6 +54,8 @@ def read_table(
         raise InputError(f"{path} is empty")
     start = _header_at(first, id_columns)
     header = first[start].cells
+    if len(header) > MAX_TABLE_COLUMNS:
+        raise LimitError(f"{path} has {len(header):,} columns; the limit is {MAX_TABLE_COLUMNS:,}")
     names = _column_names(header)
     key = _id_column(path, names, id_columns)
     rows: dict[str, dict[str, str]] = {}
@@ -134,7 +137,7 @@ def _header_at(lines: list[_Line], id_columns: Sequence[str]) -> int:
 
 
 def _is_comment(line: _Line, names: Sequence[str]) -> bool:
-    return line.cells[0].startswith("# ") and len(line.cells) != len(names)
+    return line.cells[0].startswith(("# ", "```")) and len(line.cells) != len(names)
 
 
 def _column_names(header: Sequence[str]) -> list[str]:
@@ -163,7 +166,7 @@ def _id_column(path: Path, names: Sequence[str], wanted: Sequence[str]) -> str:
 def _typed(names: Sequence[str], rows: list[dict[str, str]]) -> list[dict[str, Any]]:
     typed: list[dict[str, Any]] = [{} for _ in rows]
     for name in names:
-        texts = [row[name] for row in rows if name in row]
+        texts = [row[name] for row in rows if row.get(name, "-") not in PLACEHOLDERS]
         kind = column_type(texts[:: 1 + len(texts) // _TYPED_FROM], name)
         if kind.name == "text":
             continue

@@ -16,6 +16,7 @@ from deepweb_spiders.integrate.vectors import Numbers, all_cosines, tfidf
 
 SAMPLE_ROWS = 300
 _PAIRS_PER_SOURCE = 400
+_MOST_HOLDERS = 20  # a term in more cells of one row, such as 0, tells no column apart
 _LEAST_LIKENESS = 0.3
 _NAMELESS = re.compile(r"(?:column|col|field|text|number|value|unnamed:?)?[\W_]*\d*", re.I)
 _NUMBERED = re.compile(r"[\W_]\d+$")
@@ -49,16 +50,13 @@ def match_columns(
     for source, rows in sources.items():
         for row in rows:
             for name in row.fields:
-                if len(sample := samples[Column(source, name)]) < SAMPLE_ROWS and row.text(name):
+                if len(sample := samples[Column(source, name)]) < SAMPLE_ROWS and row.known(name):
                     sample.append(row)
     columns = list(samples)
     if not columns:
         return []
-    likeness = _profile_likeness(samples)
-    for (first, second), (agreement, pairs) in _agreements(columns, same).items():
-        trust = pairs / (pairs + 2)
-        likeness[first, second] += trust * (1.5 * agreement - 0.1)
-        likeness[second, first] = likeness[first, second]
+    agreement, pairs = _agreements(columns, same)
+    likeness = _profile_likeness(samples) + (1.5 * agreement - 0.1 * pairs) / (pairs + 2)
     groups = group_by_likeness(likeness, _LEAST_LIKENESS, [column.source for column in columns])
     return _named([[columns[index] for index in group] for group in groups])
 
@@ -96,30 +94,33 @@ def _kind(name: str, rows: list[Row]) -> str:
     return Counter(map(kind, rows)).most_common(1)[0][0] if rows else ""
 
 
-def _agreements(
-    columns: list[Column], same: Iterable[tuple[Row, Row]]
-) -> dict[tuple[int, int], tuple[float, int]]:
-    """How well two columns agree on rows that are one entity, and on how many that was seen."""
+def _agreements(columns: list[Column], same: Iterable[tuple[Row, Row]]) -> tuple[Numbers, Numbers]:
+    """For every two columns, their summed agreement on rows that are one entity, and how many."""
     number = {column: index for index, column in enumerate(columns)}
     used: Counter[str] = Counter()
-    sums: dict[tuple[int, int], list[float]] = defaultdict(list)
+    agreement, pairs = np.zeros((2, len(columns), len(columns)), np.float32)
     for rows in same:
         if min(used[row.source] for row in rows) >= _PAIRS_PER_SOURCE:
             continue
         used.update(row.source for row in rows)
         firsts, seconds = (
-            [
-                (number[column], _cell_terms(row, name))
+            {
+                number[column]: _cell_terms(row, name)
                 for name in row.fields
-                if (column := Column(row.source, name)) in number and row.text(name)
-            ]
+                if (column := Column(row.source, name)) in number and row.known(name)
+            }
             for row in rows
         )
-        for one, terms in firsts:
-            for other, other_terms in seconds:
-                shared = 2 * len(terms & other_terms) / (len(terms) + len(other_terms) or 1)
-                sums[min(one, other), max(one, other)].append(shared)
-    return {pair: (sum(shares) / len(shares), len(shares)) for pair, shares in sums.items()}
+        pairs[np.ix_(list(firsts), list(seconds))] += 1
+        holders: dict[object, list[int]] = defaultdict(list)
+        for other, terms in seconds.items():
+            for term in terms:
+                holders[term].append(other)
+        for one, terms in firsts.items():
+            others = (other for term in terms for other in holders[term][:_MOST_HOLDERS])
+            for other, shared in Counter(others).items():
+                agreement[one, other] += 2 * shared / (len(terms) + len(seconds[other]))
+    return agreement + agreement.T, pairs + pairs.T
 
 
 def _cell_terms(row: Row, name: str) -> set[object]:

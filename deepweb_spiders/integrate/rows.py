@@ -9,6 +9,10 @@ from typing import Any
 
 ISO_DATE = re.compile(r"[12]\d{3}(?:-[01]\d(?:-[0-3]\d(?:T.*)?)?)?")
 
+PLACEHOLDERS = frozenset(
+    r"- -- — ? n/a N/A #N/A NA NaN nan null NULL None \N unknown Unknown".split()
+)
+
 
 @dataclass(slots=True)
 class Row:
@@ -22,6 +26,11 @@ class Row:
     def text(self, column: str) -> str:
         cell = self.fields.get(column)
         return ", ".join(map(str, cell)) if isinstance(cell, list) else str(cell or "")
+
+    def known(self, column: str) -> str:
+        """The text, unless it only says that the value is missing."""
+        text = self.text(column)
+        return "" if text in PLACEHOLDERS else text
 
     def amount(self, column: str) -> float | None:
         return amount_of(self.values.get(column))

@@ -78,6 +78,13 @@ def test_a_record_may_have_many_partners_in_one_source():
     assert [len(entity.members) for entity in merge_rows(a + b)] == [41]
 
 
+def test_a_placeholder_is_a_missing_value():
+    a = table("a", "title author", ["Collected Poems", "unknown"], ["N/A", "N/A"])
+    b = table("b", "title author", ["Collected Poems", "Poe"], ["N/A", "N/A"])
+    assert joined(a, b) == ["a1 b1"]
+    assert merge_rows(a + b)[0].to_data()["fields"]["author"] == "Poe"
+
+
 def test_one_title_by_two_authors_is_two_books():
     lines = ["Collected Poems", "Ada Thorne"], ["Collected Poems", "Hugo Varga"]
     assert joined(table("a", "title author", *lines), table("b", "name by", lines[1])) == ["a2 b1"]

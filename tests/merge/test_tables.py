@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from deepweb_spiders.errors import InputError
+from deepweb_spiders.errors import InputError, LimitError
 from deepweb_spiders.files.tables import read_table, read_tables
 
 CLEAN = 'id,title,year\n7,"Sea, Sky",1999\n8,Café,2004\n'
@@ -65,6 +65,11 @@ def test_quoted_line_breaks_and_inch_marks_are_text():
     rows = read('id,title\n1,"one, two\nthree, four\n"\n2,a 12" record\n3,"Jaws" on tape\n', "id")
     assert [row.text("title") for row in rows[:2]] == ["one, two\nthree, four", 'a 12" record']
     assert "Jaws" in rows[2].text("title")
+
+
+def test_too_many_columns_are_refused():
+    with pytest.raises(LimitError, match="1,001 columns"):
+        read(",".join(f"c{number}" for number in range(1001)))
 
 
 def test_one_file_named_twice_is_refused():

@@ -33,10 +33,10 @@ def compare_cells(
     names = [column.members.get(row.source, "") for row in rows]
     cells = list(zip(rows, names, strict=True))
     amounts = np.array([row.amount(name) for row, name in cells], float)
-    filled = sum(bool(row.fields.get(name)) for row, name in cells)
+    filled = sum(bool(row.known(name)) for row, name in cells)
     known = ~np.isnan(amounts)
     if known.sum() <= 0.7 * filled:
-        return _texts([row.text(name)[:_CELL_CHARACTERS] for row, name in cells], left, right)
+        return _texts([row.known(name)[:_CELL_CHARACTERS] for row, name in cells], left, right)
     dated = np.array([is_date(row.values.get(name)) for row, name in cells])
     years = ~dated & (amounts >= 1800) & (amounts <= 2100) & (amounts == np.round(amounts))
     if (dated | years).sum() > 0.9 * known.sum():

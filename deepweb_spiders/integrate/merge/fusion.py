@@ -56,6 +56,7 @@ def _most_given(cells: Sequence[tuple[Row, str]]) -> tuple[Row, str]:
     """Each source has one vote. Between equals the fuller value wins, and then the earlier."""
     if len(cells) == 1:
         return cells[0]
+    cells = [(row, column) for row, column in cells if row.known(column)] or cells
     meanings = [_meaning(*cell) for cell in cells]
     voters: dict[str, set[str]] = {}
     for meaning, (row, _) in zip(meanings, cells, strict=True):

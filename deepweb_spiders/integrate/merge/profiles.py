@@ -25,6 +25,7 @@ _NAMING = re.compile(
 _ADDRESS = re.compile(r"https?://\S+")
 # Model numbers with no digit show only by their capitals.
 _CAPITALS = re.compile(r"(?<![\w-])[A-Z](?:-?[A-Z]){4,19}(?![\w-])")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}$")
 _YEAR = re.compile(r"[(\[]\s*((?:18|19|20)\d\d)\s*[)\]]")
 
 
@@ -63,7 +64,7 @@ def profiles_of(rows: Sequence[Row]) -> Iterator[Profile]:
         cells = {
             column: _ADDRESS.sub("", text[:_CELL_CHARACTERS]) or text[:_CELL_CHARACTERS]
             for column in row.fields
-            if (text := row.text(column)) and not isinstance(row.values.get(column), dict | float)
+            if (text := row.known(column)) and not isinstance(row.values.get(column), dict | float)
         }
         columns = naming.of(row, cells)
         name = " ".join(cells.pop(column) for column in columns)
@@ -75,7 +76,7 @@ def _profile(name: str, cells: Mapping[str, str], naming: tuple[str, ...]) -> Pr
     words = record_words(_YEAR.sub(" ", name)) or record_words(name)
     short = [text for text in cells.values() if len(text) <= _SHORT_CELL]
     long = [text for text in cells.values() if len(text) > _SHORT_CELL]
-    lone = [text for text in short if " " not in text.strip() and text.count("-") != 2]
+    lone = [text for text in short if " " not in text.strip() and not _DAY.match(text)]
     capitals = [] if name.isupper() else _CAPITALS.findall(name)
     lettered = [code.lower().replace("-", "") for code in capitals]
     return Profile(
@@ -96,7 +97,7 @@ class _NamingColumns:
         texts: dict[str, list[str]] = defaultdict(list)
         for row in sample:
             for column in row.fields:
-                if text := row.text(column):
+                if text := row.known(column):
                     texts[column].append(text)
         self._variety = {name: len(set(cells)) / len(cells) for name, cells in texts.items()}
         merit = Counter[str]()
