@@ -13,6 +13,7 @@ from deepweb_spiders.harvest.exchange import Step
 from deepweb_spiders.harvest.planner import Planner
 from deepweb_spiders.records.model import Record
 from deepweb_spiders.spiders.base import JobSpider
+from deepweb_spiders.spiders.sources.browser_querier import Mode
 from deepweb_spiders.spiders.sources.source import Source
 from deepweb_spiders.store.base import Document, Store
 
@@ -61,10 +62,16 @@ class AskingSpider(JobSpider):
             problem = visit.failure or source.last_error or problem
         return problem
 
+    def browser_mode(self, source: str) -> Mode | None:
+        """How much of the browser a source has been seen to need."""
+        modes = (
+            progress["browser"] for progress in self.documents[source].get("progress", {}).values()
+        )
+        return next((mode for mode in modes if mode != "plain"), None)
+
     def _source(self, job: Job, document: Document) -> Source:
         interface = interface_from_data(document["interface"])
         source = Source(self, job, document["_id"], interface, self._wrappers)
-        for progress in document.get("progress", {}).values():
-            if progress["browser"] != "plain":
-                source.querier.mode = progress["browser"]
+        if mode := self.browser_mode(document["_id"]):
+            source.querier.mode = mode
         return source

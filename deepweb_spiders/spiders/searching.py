@@ -62,7 +62,12 @@ class SearchSpider(AskingSpider):
         source, search = holding.source, self._search
         cap = (self.documents[source.id].get("engine") or {}).get("cap")
         # A harvest that reached its end would have met any cap.
-        planner = SearchPlanner(source.interface, cap, is_uncapped=holding.is_whole and not cap)
+        planner = SearchPlanner(
+            source.interface,
+            cap,
+            is_uncapped=holding.is_whole and not cap,
+            is_scripted=self.browser_mode(source.id) == "typed",
+        )
         titles = [row.title for row in source.rows[:_TITLES_FOR_WORDS]]
         planner.search(
             partial(search.translate, holding),

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from deepweb_spiders.demo.catalogs import Catalog, demo_sites, make_items
+from deepweb_spiders.demo.scripted_sites import ScriptedSite
 from deepweb_spiders.demo.server import Response, serve
 from tests.support.commands import deepweb, json_lines
 
@@ -170,6 +171,17 @@ def test_sources_that_were_only_probed_are_searched_past_their_caps_and_probed_f
         rare = "--subject=rare=" + ",".join(book.title.split()[-1] for book in BOOKS[95:98])
         assert "rare" not in subjects(rare, "--offline")
         assert subjects("--delay=0")["rare"]["sources"] == [urls[0]]
+
+
+def test_a_site_that_needs_javascript_is_searched_too(chromium):
+    site = ScriptedSite("typed", 40)
+    with serve(site) as server:
+        deepweb("find", server.url, "--delay=0")
+        titles, _ = search("birds", "wren", "wingspan=50..")
+    wrens = [
+        bird["name"] for bird in site.items if "wren" in bird["name"] and bird["wingspan"] >= 50
+    ]
+    assert sorted(titles) == sorted(wrens) != []
 
 
 def test_corrections_last_and_choose_what_is_exported(servers, mongo_url):

@@ -126,6 +126,16 @@ def test_a_name_known_at_one_source_labels_the_nameless_column_of_another():
     assert controls(subject, "author") == {"named": [], "bare": ["a"]}
 
 
+def test_a_search_box_is_for_keywords_unless_a_column_has_its_name():
+    labels = {"any": "Find a book", "own": "Find an author"}
+    sources = [
+        source(n, box(text, "x"), rows=book_rows(n, make_items(20))) for n, text in labels.items()
+    ]
+    subject = unify("books", sources, {})
+    assert controls(subject, "keywords") == {"any": ["x"]}
+    assert controls(subject, "author") == {"any": [], "own": ["x"]}
+
+
 def test_a_match_can_be_made_and_unmade():
     said = {"wine0": {"vintage": "winery"}, "wine1": {"variety": "style"}}
     subject = unify("wines", [wines(0), wines(1)], said)

@@ -53,6 +53,13 @@ class Question:
         """What a user may call it."""
         return {name_of(name) for a in self.attributes for name in (a.label, *a.controls)}
 
+    @property
+    def says_search(self) -> bool:
+        """Whether it reads like "Find a bird", which names a kind of record and no field."""
+        attribute = self.attributes[0]
+        is_named_so = attribute.controls[0].lower() in QUERY_NAMES or SEARCH.found_in(self.label)
+        return attribute.role == "keyword" and is_named_so and "by" not in terms(self.label)
+
     @cached_property
     def is_general(self) -> bool:
         """Whether it is a box that searches a whole record."""

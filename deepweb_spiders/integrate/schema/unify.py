@@ -82,9 +82,13 @@ def _found_groups(sources: Sequence[Source]) -> list[_Group]:
     # Records say more than captions, so a question stays with its column.
     for question, at in links.items():
         groups[at].questions.append(question)
-    general = _Group([q for q in questions if q.is_general], given_name=KEYWORDS)
+    general = {
+        q: None
+        for q in questions
+        if q.is_general or (q.source.rows and q not in links and q.says_search)
+    }
     homes = dict(enumerate(groups))
-    for alike in match_questions([question for question in questions if not question.is_general]):
+    for alike in match_questions([question for question in questions if question not in general]):
         ranked = [at for at, _ in Counter(links[q] for q in alike if q in links).most_common()]
         if not ranked:
             groups.append(_Group(alike))
@@ -100,7 +104,7 @@ def _found_groups(sources: Sequence[Source]) -> list[_Group]:
         unlinked = [question for question in alike if question not in links]
         home.questions += [question for question in unlinked if question.source not in asked]
         groups.append(_Group([question for question in unlinked if question.source in asked]))
-    return [general, *groups]
+    return [_Group(list(general), given_name=KEYWORDS), *groups]
 
 
 def _same_entities(sources: Sequence[Source]) -> Iterator[tuple[Row, Row]]:

@@ -16,6 +16,7 @@ from deepweb_spiders.harvest.probing import make_contact
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import split
 from deepweb_spiders.harvest.sweeping import axis_works
+from deepweb_spiders.harvest.terms import NONSENSE
 from deepweb_spiders.harvest.views import harvest_source
 from deepweb_spiders.integrate.search.translation import MOST_SUBMISSIONS, Span, Submission
 from deepweb_spiders.integrate.search.wishes import Wish
@@ -25,11 +26,13 @@ from deepweb_spiders.integrate.tokens import folded
 class SearchPlanner(Planner):
     """A harvest's planner, kept to the part of a database that a request covers."""
 
-    def __init__(self, interface: Interface, cap: int | None, is_uncapped: bool) -> None:
+    def __init__(
+        self, interface: Interface, cap: int | None, is_uncapped: bool, is_scripted: bool
+    ) -> None:
         super().__init__(interface)
         self.state.limits.cap = cap
         self.vouched: Sequence[Wish] = ()  # for the page that is being fetched
-        self._is_uncapped = is_uncapped
+        self._is_uncapped, self._is_scripted = is_uncapped, is_scripted
 
     def search(
         self,
@@ -47,6 +50,9 @@ class SearchPlanner(Planner):
         expects_records: bool,
     ) -> Plan[None]:
         controls = self.state.controls
+        if self._is_scripted and self.state.box:
+            # A page's own index is found by comparing a result with an empty one.
+            yield from self.state.peek(Query().requiring(NONSENSE[0]), "no results")
         axes = [span.axis for first in translate(controls)[:1] for span in first.spans]
         for axis in filter(_has_unknown_spelling, axes):
             if not (yield from axis_works(self.state, Query(), axis, Result("", "search", {}))):
