@@ -112,6 +112,13 @@ class Layout:
         held = len(self.core & record.keys())
         return held > 0 and held * 2 >= len(self.core) + (self.title_key not in record)
 
+    def resembles(self, reading: Reading) -> bool:
+        has_linked_heading = any(
+            link and place.in_heading for place, _, link in reading.cells.texts
+        )
+        held = len(self.core & reading.fields.keys())
+        return has_linked_heading or (held > 1 and held * 3 >= len(self.core))
+
     def is_whole(self, reading: Reading) -> bool:
         """Whether something that is not marked as a record has a record's form all the same."""
         record = reading.fields

@@ -50,9 +50,6 @@ class Locator:
             return [Span((element,)) for element in shown]
         return [span for parent in found for span in _cut_up(parent, self.cut)]
 
-    def is_named(self, element: Element | None) -> bool:
-        return not self.name or (element is not None and self.name in element.get("class", ""))
-
     def to_data(self) -> dict[str, Any]:
         cut = self.cut and self.cut._asdict() | {"members": sorted(self.cut.members)}
         return {"path": self.path, "cut": cut, "name": self.name}

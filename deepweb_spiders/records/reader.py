@@ -149,7 +149,9 @@ class SourceReader:
             notices = notices_beside(region, ranking.notices, pieces)
             shows_query = sum(_shows(own, terms) for own in texts) * 2 > len(texts)
             if notices and (is_short or not shows_query):
-                score += _AFTER_NOTICE * any(at < last or is_short for at in notices)
+                # A style sheet may hide a notice on every page, but not one that names the query.
+                echoes = any(at < last and _shows(pieces[at : at + 2], terms) for at in notices)
+                score += _AFTER_NOTICE * (is_short or echoes)
             elif not (shows_query or _is_linked_or_tabular(region)):
                 score += _MAY_BE_PROSE
             elif self._furniture.checksums and not has_wrapper:

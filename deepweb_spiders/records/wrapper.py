@@ -36,15 +36,19 @@ class Wrapper:
         return self.is_trusted or bool(self.confirmed_by and (layout.link_path or layout.headers))
 
     def read(self, page: Page) -> list[Reading]:
-        layout = self.layout
-        readings = [
-            reading
-            for reading in map(layout.read, self.locator.spans(page))
-            if (layout.fits if self.locator.is_named(reading.first) else layout.is_whole)(reading)
-        ]
+        readings = list(filter(self._is_record, map(self.layout.read, self.locator.spans(page))))
         if self.strangers:
             return [r for r in readings if digest(r.text) not in self.strangers]
         return readings
+
+    def _is_record(self, reading: Reading) -> bool:
+        """The less that its class says, the more its form must."""
+        layout, name = self.layout, self.locator.name
+        if not name:
+            return layout.fits(reading)
+        if reading.first is not None and name in reading.first.get("class", ""):
+            return layout.fits(reading) or layout.resembles(reading)
+        return layout.is_whole(reading)
 
     def confirm(self, readings: Sequence[Reading]) -> None:
         content = _content(readings)

@@ -138,6 +138,18 @@ def test_the_no_result_page_reveals_a_longer_list_that_is_always_there():
     assert urls(reader.read(page(table(shown) + news))) == [book.url for book in shown]
 
 
+@pytest.mark.parametrize("words", [[], ["xylo"]])
+def test_a_notice_that_a_style_sheet_hides_does_not_hide_the_list(words):
+    html = f'<p class="hide">No results found.</p>{cards(books(10))}'
+    assert len(SourceReader().read(page(html), words)) == 10
+
+
+def test_a_record_with_a_form_of_its_own_is_kept():
+    odd = '<div class="book"><div class="film"><h4><a href="/film/1">A Film</a></h4></div></div>'
+    html = cards(books(3, 4)).replace("<div>", f"<div>{odd}", 1)
+    assert urls(taught(cards).read(page(html))) == [f"{SITE}/film/1", *urls(books(3, 4))]
+
+
 def test_the_query_picks_the_list_that_shows_it():
     shown = [book._replace(title=f"{book.title} Comet") for book in books(3)]
     html = table(shown) + LAYOUTS["plain list"](books(4, 9))
