@@ -58,7 +58,7 @@ class Column:
     @property
     def kind(self) -> Kind:
         only: dict[type, Kind] = {int: "integer", bool: "boolean", date: "day", datetime: "moment"}
-        if len(self.types) == 1 and (kind := only.get(*self.types)):
+        if len(self.types) == 1 and (kind := only.get(next(iter(self.types)))):
             return kind
         if float in self.types and self.types <= {int, float}:
             return "number" if self.largest_integer <= _EXACT_IN_A_FLOAT else "text"

@@ -62,7 +62,7 @@ def read_seeds(path: Path | str, encoding: str | None = None) -> list[str]:
             continue
         try:
             is_whole = is_list and re.fullmatch(r"https?://[^\s/,;|]+/\S*[^\s,;|]", line)
-            found = _in_row(line, delimiter) if delimiter else []
+            found: list[str] = _in_row(line, delimiter) if delimiter else []
             found = found or (_BETWEEN.split(line) if is_whole else line_addresses(line))
             if not (found or seeds):
                 delimiter = _delimiter_of_headings(line) or delimiter

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 from deepweb_spiders.store.base import Document, Store, Where
 
@@ -52,5 +52,5 @@ def scraped_cells(document: Document) -> tuple[dict[str, Any], dict[str, Any]]:
     return shown, typed if type(typed) is dict else shown
 
 
-def is_price(value: Any) -> bool:
+def is_price(value: Any) -> TypeGuard[dict[str, Any]]:
     return type(value) is dict and "amount" in value

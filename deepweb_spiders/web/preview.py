@@ -30,7 +30,7 @@ def preview(page: Page) -> str:
     numbers = {element: number for number, element in enumerate(numbered_elements(page))}
     parts = ['<!doctype html><meta charset="utf-8"><title>Preview</title>']
     parts.append('<link rel="stylesheet" href="/static/preview.css">')
-    closers = []
+    closers: list[str] = []
     walk = etree.iterwalk(page.root, events=("start", "end"))
     for event, element in walk:
         if event == "end":
