@@ -50,7 +50,9 @@ def main(records: str = "1000000", store: str = "") -> None:
         command = ["-m", "deepweb_spiders", "harvest", server.url, "--delay", "0", "--store", store]
         for name in ("first", "second"):
             worker = subprocess.Popen([sys.executable, *command], cwd=folder)
-            _, _, usage = os.wait4(worker.pid, 0)
+            _, status, usage = os.wait4(worker.pid, 0)
+            if status:
+                sys.exit(f"the {name} pass failed")
             with open_store(store) as opened:
                 held = opened.count("records")
             rows.append(

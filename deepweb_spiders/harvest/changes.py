@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from deepweb_spiders.harvest.findings import Fields
+from deepweb_spiders.harvest.searched_columns import Fields
 
 
 class EarlierRecords:

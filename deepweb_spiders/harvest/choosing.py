@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable
 from itertools import islice
-from math import sqrt
 from typing import Literal, NamedTuple
 
 from deepweb_spiders.harvest.controls import Box
+from deepweb_spiders.harvest.fitting import Fitter
 from deepweb_spiders.harvest.ledger import Result
+from deepweb_spiders.harvest.pairing import Pairs
 from deepweb_spiders.harvest.query import Query, Syntax
 from deepweb_spiders.harvest.state import Harvest
 
 _FILL = 0.8
+_PAIR_HANDICAP = 12  # pairs mostly find long records, which are the ones held
 _NEAR_UNIVERSAL = 0.5
-_MOST_FITTED, _ONE_TERM = 6, 0.4  # terms in a union below a cap, and the most of it that one takes
-_LAST_SHARE = 2  # once so many common words fit below the cap, little is left
 _LEAST_ROOM_TO_FIT, _ROOM_FOR_EXCLUSIONS = 700, 0.7
-_PAST_THE_CAP = 1.4  # the guess at an overflow that has no total
 _LEAST_SCOUTS, _MOST_SCOUTS = 3, 20
 _SCOUTING = 0.05  # of the pages of the longest query seen
 _WORTH_SCOUTING = 0.3
@@ -31,7 +29,8 @@ class Pick(NamedTuple):
     # widest: as many records as one query can match.
     # fit: nearly a cap's worth of what no exhausted term holds.
     # split: all its records, by splitting it if it overflows. fill: as far as its pages pay.
-    aim: Literal["sample", "scout", "widest", "fit", "split", "fill"]
+    # pair: the records that hold both terms; all other aims ask for any of them.
+    aim: Literal["sample", "scout", "widest", "fit", "split", "fill", "pair"]
     terms: list[str]
     excluded: list[str]
     share: float = 0  # of the records held, summed over the terms of a "fit"
@@ -43,9 +42,7 @@ class TermChooser:
         self.exhausted: list[str] = []  # terms whose every record is held
         self._sampled: dict[str, int] = {}  # with the total that each announced, or 0
         self._had_widest = self._has_scouted = False
-        self._is_fitting = True
-        self._density = 0.0  # the hits outside the exhausted terms, for a term of every record
-        self._too_wide: deque[str] = deque(maxlen=_MOST_FITTED * 3)
+        self._fitter, self._pairs = Fitter(), Pairs()
         self._excluded_length = 0
 
     def choose(self) -> Pick:
@@ -87,43 +84,33 @@ class TermChooser:
             return pick
         promising = vocabulary.promising(harvest.apparent_size, limits.page_size, cap or 1e9)
         if syntax.either is None:
-            return Pick("fill", list(islice(promising, 1)), [])
+            return self._or_a_pair(list(islice(promising, 1)), cap)
         room = _FILL * (cap or 8 * limits.page_size) / harvest.apparent_size
         fitting: list[str] = []
         for term in islice(promising, 200):
             if vocabulary.share(term) <= room or not fitting:
                 fitting.append(term)
                 room -= vocabulary.share(term)
-        return Pick("fill", self._union(fitting, 0.95), [])
+        return self._or_a_pair(self._union(fitting, 0.95), cap)
 
     def _below_the_cap(self, cap: int, may_unite: bool) -> Pick | None:
         """Every hit is new while all exhausted terms can be excluded, so none is read twice."""
-        harvest = self._harvest
-        self._density = self._density or harvest.apparent_size
-        room = wanted = _FILL * cap / self._density
-        self._is_fitting &= self._excluded_length < harvest.room_to_type * _ROOM_FOR_EXCLUSIONS
-        self._is_fitting &= harvest.room_to_type >= _LEAST_ROOM_TO_FIT
-        if not self._is_fitting or wanted > (_LAST_SHARE if may_unite else 1):
+        harvest, room = self._harvest, self._harvest.room_to_type
+        if room < _LEAST_ROOM_TO_FIT or self._excluded_length > room * _ROOM_FOR_EXCLUSIONS:
             return None
-        vocabulary, terms = harvest.findings.vocabulary(self._box), []
-        for _ in range(_MOST_FITTED if may_unite else 1):
-            # Several terms even out the errors in their shares.
-            most = min(room, wanted * _ONE_TERM) if may_unite else room
-            found = (t for t in vocabulary.commonest(most) if t not in (*terms, *self._too_wide))
-            if room < wanted / 8 or not (term := next(found, "")):
-                break
-            terms.append(term)
-            room -= vocabulary.share(term)
-        return Pick("fit", terms, list(self.exhausted), wanted - room) if terms else None
+        vocabulary = harvest.findings.vocabulary(self._box)
+        terms, share = self._fitter.terms(vocabulary, _FILL * cap, harvest.apparent_size, may_unite)
+        return Pick("fit", terms, list(self.exhausted), share) if terms else None
 
-    def _note_fit(self, pick: Pick, result: Result, whole: bool) -> None:
-        """Steer by the hits that a share has lately stood for."""
-        seen = max(result.hits, result.total or 0) / pick.share
-        if whole:
-            self._density = sqrt(max(seen, self._density / 3) * self._density)
-        else:
-            self._density = max(seen * (1 if result.total else _PAST_THE_CAP), self._density * 1.1)
-            self._too_wide.extend(pick.terms)
+    def _or_a_pair(self, terms: list[str], cap: int | None) -> Pick:
+        """Once only rare terms are left, two common ones together reach more records."""
+        harvest = self._harvest
+        vocabulary = harvest.findings.vocabulary(self._box)
+        if cap and self._box is harvest.box and harvest.may_conjoin:
+            share, pair = self._pairs.best(vocabulary, _FILL * cap / harvest.apparent_size)
+            if share > _PAIR_HANDICAP * sum(map(vocabulary.share, terms)):
+                return Pick("pair", pair, [])
+        return Pick("fill", terms, [])
 
     def _largest(self) -> Pick | None:
         """Try the commonest terms for a page each, and then begin with the one of most hits.
@@ -147,9 +134,12 @@ class TermChooser:
         if result.hits and (pick.aim == "sample" or (pick.aim == "scout" and not result.ended)):
             self._sampled[pick.terms[0]] = result.total or 0
             return
+        if pick.aim == "pair":
+            self._pairs.note(pick.terms)
+            return
         self._has_scouted |= pick.aim == "fill"
         if pick.aim == "fit":
-            self._note_fit(pick, result, whole)
+            self._fitter.note(pick.terms, pick.share, result, whole)
             if self._harvest.limits.overflows(result):
                 return
         if len(pick.terms) == 1 and not pick.excluded:

@@ -39,6 +39,10 @@ class Evidence:
     def announce(self, total: int | None) -> None:
         self.total = total if self.counts_everything else None
 
+    def is_reached(self, known: int, totals_proved: bool) -> bool:
+        """Whether just as many records are held as the site says that it has."""
+        return totals_proved and known == self.total
+
     def estimate(self, known: int, totals_proved: bool) -> Estimate | None:
         if self.exhausted:
             return Estimate(known, known, known, "every part was read to its end")

@@ -29,7 +29,7 @@ class Step:
 
     @property
     def is_probe(self) -> bool:
-        """An engine may well reject a probe or a very short word, so such errors are no failures."""
+        """An engine may well reject a probe or a very short word, so those errors are expected."""
         is_short = self.page == 1 and len(self.words) == 1 and len(self.words[0]) < 3
         return self.purpose == "no results" or self.purpose.endswith("probe") or is_short
 

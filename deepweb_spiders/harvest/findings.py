@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections import deque
-from collections.abc import Iterable, Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice, takewhile
 from typing import Literal
 
 from deepweb_spiders.harvest.controls import Box
+from deepweb_spiders.harvest.searched_columns import Fields, SearchedColumns
 from deepweb_spiders.harvest.terms import shape_of, terms_of
 from deepweb_spiders.harvest.vocabulary import Vocabulary
 from deepweb_spiders.page.text import UNSPACED, words
@@ -22,8 +23,6 @@ _READ_AT_FIRST = 400  # enough for the few random queries that check a long list
 # Addresses, dates and quantities, which result pages add and engines seldom index.
 _DECORATION = re.compile(rf"https?://\S*|(?<!\S)/\S+|\d+(?:(?:[-/:.,]\d+)+|[{UNSPACED}]{{1,2}})")
 _LONGEST_VALUE = 60
-
-Fields = Mapping[str, str | list[str]]
 
 
 class Findings:
@@ -39,6 +38,7 @@ class Findings:
         # Words of every record are often labels, whose parts would seem as common as they do.
         self._fixed: set[str] = set()
         self._read_up_to: dict[str, int] = {}
+        self._searched: defaultdict[str, SearchedColumns] = defaultdict(SearchedColumns)
 
     def add(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -67,15 +67,34 @@ class Findings:
             vocabulary.add(self.terms(fields, box, columns) for fields in reversed(newest))
         return vocabulary
 
+    def note_term(self, box: Box, term: str, shown: list[Fields], hits: int, whole: bool) -> None:
+        """Learn from a query of one term that was read to its end. `shown` is its first hits."""
+        vocabulary, searched = self.vocabulary(box), self._searched[box.name]
+        if not hits:
+            if searched.note_miss(term, reversed(self._latest)):
+                self._count_again(box)
+        elif shown:
+            searched.note_hits(term, shown)
+            if whole:
+                columns = self._columns_for(box)
+                read = shown if vocabulary.records <= _FULLY_READ else ()
+                vocabulary.note_exhausted(term, [self.terms(f, box, columns) for f in read], hits)
+
     def read_again(self, box: Box) -> None:
         """Count the kept records once more, now that fragments of words are terms too."""
         vocabulary = self.vocabulary(box)
         self._fixed = set(takewhile(lambda t: vocabulary.share(t) > 0.9, vocabulary.commonest()))
-        self._read_up_to.pop(box.name, None)
+        self._count_again(box)
+
+    def _count_again(self, box: Box) -> None:
+        vocabulary, columns = self.vocabulary(box), self._columns_for(box)
+        vocabulary.forget_counts()
+        vocabulary.add(self.terms(fields, box, columns) for fields in self._latest)
 
     def terms(self, fields: Fields, box: Box, columns: list[str] | None = None) -> set[str]:
         """What could be typed into a box to find a record."""
-        chosen = columns or [column for column in fields if column not in self._typed]
+        ignored = self._searched[box.name].ignored
+        chosen = columns or [c for c in fields if c not in self._typed and c not in ignored]
         texts = [text for column in chosen for text in _texts(fields.get(column, ""))]
         if box.type != "text":
             values = {text for text in texts if len(text) <= _LONGEST_VALUE} if columns else set()

@@ -32,6 +32,7 @@ _MOST_FALSE_ENDINGS = 3
 # A harvest is done when its last stretch of requests, and then random queries, add less than this.
 _NEGLIGIBLE = 0.001
 _LEAST_STRETCH, _STRETCH_SHARE = 12, 0.1
+_LONGEST_STRETCH = 3  # times that, where queries have few hits
 # The last records are short or odd, so they turn up far less often than their share suggests.
 _HITS_PER_NEW = 1000
 # Once one query has returned nearly all that is held, what is left is of another kind altogether.
@@ -92,7 +93,12 @@ class _Keywords:
 
     def _send(self, pick: Pick, turn: str) -> Plan[None]:
         harvest, ledger, limits = self.harvest, self.ledger, self.limits
-        if self.has_operators:
+        if pick.aim == "pair":
+            yield from learn_conjunction(harvest, self.view)
+            if harvest.syntax.both is None:
+                return
+            query = self.view.requiring(pick.terms[0]).requiring(pick.terms[1])
+        elif self.has_operators:
             query = self.view.requiring(*pick.terms).excluding(*pick.excluded)
         else:
             query = self.view.binding({self.box.name: pick.terms[0]})
@@ -177,7 +183,7 @@ class _Keywords:
         """Drop a query whose pages pay less than a fresh one would."""
         if pick.aim in ("sample", "scout"):
             return pick.aim == "scout" or result.pages >= _SAMPLE_PAGES
-        if self.limits.overflows(result) and pick.aim != "fill":
+        if self.limits.overflows(result) and pick.aim not in ("fill", "pair"):
             return True
         if pick.aim == "fit":
             return False
@@ -193,6 +199,8 @@ class _Keywords:
         return result.dry_pages >= max(3, min(patience, max(self.spent * _STRETCH_SHARE, 20)))
 
     def _has_run_dry(self, pick: Pick) -> bool:
+        if self.harvest.evidence.is_reached(self.ledger.known, self.limits.totals_proved):
+            return True
         # A union that excludes what is exhausted searches nearly all that is left.
         sweeping = len(pick.terms) > 1 and bool(pick.excluded)
         is_swept = self._is_swept
@@ -203,9 +211,11 @@ class _Keywords:
         requests = hits = new = 0
         for past in reversed(self.stretch):
             requests, hits, new = requests + past.requests, hits + past.hits, new + past.new
-            if new > self.ledger.known * _NEGLIGIBLE:
+            if new > self.ledger.known * _NEGLIGIBLE * max(1, requests / wanted):
                 return False
             seen_enough = hits >= min(hits_per_new * (new + 1), most_hits)
-            if requests >= wanted and (pick.excluded or seen_enough or requests >= 8 * wanted):
+            if requests >= wanted and (
+                pick.excluded or seen_enough or requests >= _LONGEST_STRETCH * wanted
+            ):
                 return True
         return False

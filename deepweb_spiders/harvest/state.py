@@ -16,6 +16,7 @@ from deepweb_spiders.harvest.findings import Findings
 from deepweb_spiders.harvest.ledger import Ledger, Result
 from deepweb_spiders.harvest.query import Bound, Query, Syntax
 from deepweb_spiders.harvest.result_limits import ResultLimits
+from deepweb_spiders.harvest.searched_columns import Fields
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.records.model import Record
 
@@ -76,6 +77,10 @@ class Harvest:
         return self.typed_length(self.syntax.spell(query)) <= self.room_to_type
 
     @property
+    def may_conjoin(self) -> bool:
+        return self.syntax.both is not None or "conjunction" not in self.proved
+
+    @property
     def apparent_size(self) -> float:
         """The hits to expect of a term, divided by its share of the records held."""
         lately = median(self._hits_per_share) if self._hits_per_share else 0
@@ -86,6 +91,10 @@ class Harvest:
         vocabulary = self.findings.vocabulary(box)
         vocabulary.spend([term])
         vocabulary.note_outcome(term, bool(result.hits) or result.state == "refused")
+        if result.state == "complete" and box.type == "text":
+            shown: list[Fields] = [record.fields for record in self.shown_by(result)]
+            is_whole = not self.limits.overflows(result)
+            self.findings.note_term(box, term, shown, result.hits, is_whole)
         # Its own new records have raised the term's share, so they are taken out again.
         held_before = vocabulary.share(term) * self.ledger.known - result.new
         if result.hits and held_before >= 1:

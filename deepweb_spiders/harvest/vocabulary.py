@@ -19,6 +19,7 @@ _RECENT_RECORDS = 200
 _PRIOR_WEIGHT = 1000  # in records: how far the frequencies of all outweigh those of the newest
 # A term seen once may belong to that record alone.
 _DISCOUNT = 0.8
+_TIED, _CHANCE = 0.5, 3  # less than that share of a term is left, allowing for so many records
 _STOP_WORDS = frozenset(COMMON_WORDS["latin"][:5]) | frozenset(
     "an are as at be but by for from if into is it no on such that their then there these they "
     "this to was will with which".split()
@@ -32,6 +33,9 @@ class Vocabulary:
         self._index: dict[str, int] = {}
         self._frequency = np.zeros(_MOST_TERMS, np.int32)
         self._spent = np.zeros(_MOST_TERMS, np.bool_)
+        self._exhausted = np.zeros(_MOST_TERMS, np.bool_)
+        # How much likelier than its share a term is among the missing records: 1 at most.
+        self._open = np.ones(_MOST_TERMS, np.float32)
         self._recent: deque[list[int]] = deque(maxlen=_RECENT_RECORDS)
         self._recent_frequency = np.zeros(_MOST_TERMS, np.int32)
         self._dead: Counter[tuple[str, int]] = Counter()
@@ -58,6 +62,29 @@ class Vocabulary:
             np.add.at(self._recent_frequency, arrived, np.int32(1))
         if left:
             np.subtract.at(self._recent_frequency, left, np.int32(1))
+
+    def forget_counts(self) -> None:
+        self._frequency[:] = self._recent_frequency[:] = self.records = self._listed_at = 0
+        self._recent.clear()
+
+    def note_exhausted(self, term: str, hits: list[set[str]], count: int) -> None:
+        """A term that mostly comes with an exhausted one has little left, as "York" after "New"."""
+        self._exhausted[[self._index[term]] if term in self._index else []] = True
+        seen = Counter(n for terms in hits for t in terms if (n := self._index.get(t)) is not None)
+        numbers = np.fromiter(seen, np.intp)
+        within = np.fromiter(seen.values(), np.float64) * count / max(len(hits), 1)
+        frequency = self._frequency[numbers]
+        by_chance = frequency * max(1 - count / max(self.records, 1), 0)
+        left = (np.maximum(frequency - within, 0) + _CHANCE) / (by_chance + _CHANCE)
+        tied = left < _TIED
+        self._open[numbers[tied]] = np.minimum(self._open[numbers[tied]], left[tied])
+
+    def unexhausted(self, most: int) -> list[str]:
+        """The commonest terms that still have records to give, be they spent or not."""
+        count = len(self._terms)
+        frequency = self._frequency[:count] * ~self._exhausted[:count] * self._open[:count]
+        commonest = np.argsort(-frequency, kind="stable")[:most]
+        return [t for n in commonest if frequency[n] and self.is_usable(t := self._terms[n])]
 
     def share(self, term: str) -> float:
         number = self._index.get(term)
@@ -97,6 +124,7 @@ class Vocabulary:
         share = self._frequency[numbers] / max(self.records, 1)
         seen_lately = np.maximum(self._recent_frequency[numbers] - _DISCOUNT, 0)
         missing = (seen_lately + _PRIOR_WEIGHT * share) / (len(self._recent) + _PRIOR_WEIGHT + 1)
+        missing *= self._open[numbers]
         hits = share * size
         # Past a cap, the ranking shows much the same records to every query.
         shown = np.minimum(1.0, cap / hits) ** 2
@@ -104,7 +132,7 @@ class Vocabulary:
         return self._ranked(numbers, -np.log1p(-missing * shown) / pages)
 
     def commonest(self, most: float = 1) -> Iterator[str]:
-        """Unspent terms of up to that share, most frequent first. The newest records count twice."""
+        """Unspent terms of up to that share, commonest first. The newest records count twice."""
         numbers = self._shortlist()
         if most < 1:
             numbers = numbers[self._frequency[numbers] <= most * self.records]
@@ -115,15 +143,19 @@ class Vocabulary:
         """The unspent terms worth ranking: all of a small vocabulary, the likeliest of a large."""
         count = len(self._terms)
         if count <= _SHORTLIST:
-            return np.flatnonzero(~self._spent[:count])
+            return self._unspent()
         listed = self._listed[~self._spent[self._listed]]
         if len(listed) < 0.95 * len(self._listed) or self.records > 1.02 * self._listed_at:
-            unspent = np.flatnonzero(~self._spent[:count])
+            unspent = self._unspent()
             weight = self._frequency[unspent] + self._recent_frequency[unspent] * 2
             keep = np.argpartition(-weight, min(_SHORTLIST, len(unspent)) - 1)[:_SHORTLIST]
             self._listed, self._listed_at = unspent[keep], self.records
             return self._listed
         return listed
+
+    def _unspent(self) -> NDArray[np.intp]:
+        count = len(self._terms)
+        return np.flatnonzero(~self._spent[:count] & (self._frequency[:count] > 0))
 
     def at_random(self, share: float, random: Random, least_length: int = 1) -> str | None:
         """A term that somewhat less than this share of the records hold, unspent if any is."""

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -68,6 +69,34 @@ def test_a_page_size_is_typed_in_unless_the_site_turns_it_down():
         run = harvest(kind(ITEMS[:100], ("q", "rows"), lists_all=True))
         assert run.recall == 1
         assert run.engine.sent[-1].get("rows") == typed
+
+
+def test_records_of_common_words_alone_are_reached_under_a_cap_by_pairs():
+    random, common = Random(1), [f"word{letter}" for letter in "abcdefghijklmnop"]
+    items = [replace(i, words=[*random.sample(common, 3), f"own{i.number}"]) for i in ITEMS[:600]]
+    run = harvest(Engine(items, cap=40, page_size=40, ranking="static"))
+    assert run.recall >= 0.99
+    assert run.engine.requests < 250
+
+
+def test_words_of_a_column_that_is_not_searched_are_given_up():
+    class WithBlurbs(Engine):
+        def _record(self, item):
+            record = super()._record(item)
+            record.fields["blurb"] = " ".join(f"blurb{(item.number + n) % 150}" for n in range(9))
+            return record
+
+    run = harvest(WithBlurbs(ITEMS[:500], page_size=50))
+    assert run.recall >= 0.99
+    assert sum(values["q"].startswith("blurb") for values in run.engine.sent) < 10
+
+
+def test_a_term_that_only_comes_with_an_exhausted_one_is_not_asked_for():
+    extra = [["new", "york"] if item.number % 5 == 0 else [] for item in ITEMS]
+    items = [replace(i, words=[*more, *i.words[:20]]) for i, more in zip(ITEMS, extra, strict=True)]
+    run = harvest(Engine(items, page_size=50), target=0.9)
+    pages = [sum(values["q"] == word for values in run.engine.sent) for word in ("new", "york")]
+    assert min(pages) <= 1 < max(pages)
 
 
 def test_chinese_text_is_searched_by_character():
