@@ -20,7 +20,7 @@ _PAIRS_AT_ONCE = 50_000
 
 def presence(bags: Iterable[Iterable[Hashable]]) -> tuple[Matrix, dict[Hashable, int]]:
     """Which terms each bag holds, and the column of each term."""
-    columns: dict[Hashable, int] = defaultdict(count().__next__)
+    columns: defaultdict[Hashable, int] = defaultdict(count().__next__)
     indices, starts = array("i"), array("i", [0])
     for bag in bags:
         indices.extend(map(columns.__getitem__, dict.fromkeys(bag)))
@@ -30,7 +30,8 @@ def presence(bags: Iterable[Iterable[Hashable]]) -> tuple[Matrix, dict[Hashable,
         shape=(len(starts) - 1, len(columns) + 1),
     )
     matrix.sort_indices()
-    return matrix, dict(columns)
+    columns.default_factory = None
+    return matrix, columns
 
 
 def rarity(matrix: Matrix) -> Numbers:

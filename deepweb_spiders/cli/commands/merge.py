@@ -92,10 +92,8 @@ def _report(
     elif joined:
         _print_examples(joined)
     records = sum(len(entity.members) for entity in entities)
-    print(
-        f"Records: {records:,}. Entities: {len(entities):,}, of which {len(joined):,} with several records.",
-        file=sys.stderr,
-    )
+    counts = f"Records: {records:,}. Entities: {len(entities):,}"
+    print(f"{counts}, of which {len(joined):,} with several records.", file=sys.stderr)
 
 
 def _printed(document: dict[str, Any]) -> dict[str, Any]:

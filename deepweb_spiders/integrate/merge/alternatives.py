@@ -7,6 +7,8 @@ from scipy import sparse
 
 from deepweb_spiders.integrate.vectors import Matrix, Numbers
 
+_PAIRS_AT_ONCE = 20_000
+
 
 def differ_by_alternatives(lacked_left: Matrix, lacked_right: Matrix, within: Numbers) -> Numbers:
     """For each pair, whether its names swap words that near neighbours in one source swap."""
@@ -19,12 +21,12 @@ def differ_by_alternatives(lacked_left: Matrix, lacked_right: Matrix, within: Nu
     totals = np.asarray(swaps.sum(axis=1)).ravel()
     expected = totals[swaps.row] * totals[swaps.col] / max(totals.sum(), 1)
     known = (swaps.data > 1.2) & (swaps.data > 2 * expected)
-    keys = swaps.row[known].astype(np.int64) * swaps.shape[0] + swaps.col[known]
+    alternatives = sparse.csr_matrix(
+        (np.ones(known.sum(), np.float32), (swaps.row[known], swaps.col[known])), swaps.shape
+    )
     found = np.zeros(len(within), np.float32)
-    takes_part = sparse.diags(np.isin(np.arange(swaps.shape[0]), swaps.row[known]).astype(float))
-    ones, others = ((lacked @ takes_part).tocsr() for lacked in (lacked_left, lacked_right))
-    pairs = np.repeat(np.arange(len(within)), np.diff(ones.indptr))
-    spread = others[pairs].tocoo()
-    met = ones.indices[spread.row].astype(np.int64) * swaps.shape[0] + spread.col
-    found[pairs[spread.row[np.isin(met, keys)]]] = 1
+    for start in range(0, len(within), _PAIRS_AT_ONCE):
+        part = slice(start, start + _PAIRS_AT_ONCE)
+        met = (lacked_left[part] @ alternatives).multiply(lacked_right[part])
+        found[part] = met.getnnz(axis=1) > 0
     return found

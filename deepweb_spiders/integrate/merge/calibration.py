@@ -130,7 +130,8 @@ class Calibration:
         lost = evidence.lacking[chosen].T @ trust
         usual = (lost.sum() + 1) / (held.sum() + 4)
         rates = (lost + _WORD_SMOOTHING * usual) / (held + _WORD_SMOOTHING)
-        return np.asarray(np.maximum(evidence.lacking @ np.log(np.minimum(rates / usual, 1)), -4))
+        odds = np.log(np.minimum(rates / usual, 1), dtype=np.float32)
+        return np.asarray(np.maximum(evidence.lacking @ odds, -4))
 
 
 def own_shares(verdicts: Verdicts, competing: Numbers) -> Numbers:

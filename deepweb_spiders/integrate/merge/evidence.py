@@ -67,6 +67,7 @@ class Evidence:
         wording, lacked_left, lacked_right = self._compare_wording()
         self.lacking = lacked_left + lacked_right
         alternatives = differ_by_alternatives(lacked_left, lacked_right, ~self.across)
+        del lacked_left, lacked_right
         features = [
             (np.ones(len(words), np.float32), _START),
             *zip(wording.T, _WORDING_WEIGHTS, strict=True),
@@ -180,7 +181,6 @@ class Evidence:
             (np.ones(len(lacked), np.float32), np.asarray(lacked), np.asarray(starts)),
             shape=(2 * len(self.left), len(self._weights) + 1),
         )
-        both.sort_indices()
         return np.asarray(numbers).reshape(-1, len(Wording._fields)), both[::2], both[1::2]
 
     def _likely_pairs(self, features: list[_Feature]) -> list[tuple[Row, Row]]:

@@ -25,7 +25,8 @@ _NAMING = re.compile(
 _ADDRESS = re.compile(r"https?://\S+")
 # Model numbers with no digit show only by their capitals.
 _CAPITALS = re.compile(r"(?<![\w-])[A-Z](?:-?[A-Z]){4,19}(?![\w-])")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.]\d{2,4}$")
+# Days and phone numbers look like codes, but many things share one.
+_NO_CODE = re.compile(r"\d{4}-\d\d-\d\d|(?:\d\d?[-/.]){2}\d{2,4}$|(?:\d{3}[-/.]){2}\d{4}$")
 _YEAR = re.compile(r"[(\[]\s*((?:18|19|20)\d\d)\s*[)\]]")
 
 
@@ -76,7 +77,7 @@ def _profile(name: str, cells: Mapping[str, str], naming: tuple[str, ...]) -> Pr
     words = record_words(_YEAR.sub(" ", name)) or record_words(name)
     short = [text for text in cells.values() if len(text) <= _SHORT_CELL]
     long = [text for text in cells.values() if len(text) > _SHORT_CELL]
-    lone = [text for text in short if " " not in text.strip() and not _DAY.match(text)]
+    lone = [text for text in short if " " not in text.strip() and not _NO_CODE.match(text)]
     capitals = [] if name.isupper() else _CAPITALS.findall(name)
     lettered = [code.lower().replace("-", "") for code in capitals]
     return Profile(
