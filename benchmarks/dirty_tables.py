@@ -1,6 +1,6 @@
 """Made-up pairs of dirty tables with known matches, in the layout that `score merge` reads.
 
-python benchmarks/dirty_tables.py FOLDER [--seed N] [--scale X]
+python benchmarks/dirty_tables.py FOLDER [--seed N] [--scale X] [--dirt X]
 """
 
 from __future__ import annotations
@@ -25,8 +25,9 @@ GENRES = "Drama Comedy Action Horror Romance Thriller Documentary Animation Crim
 class World(random.Random):
     """A language with a natural spread of common and rare words, and ways to spoil text."""
 
-    def __init__(self, seed: int, size: int = 20_000) -> None:
+    def __init__(self, seed: int, size: int, dirt: float) -> None:
         super().__init__(seed)
+        self.dirt = dirt
         self.vocabulary = [self.coined() for _ in range(size)]
         self._odds = list(accumulate(1 / (rank + 8) for rank in range(size)))
         self.given_names = [self.coined().title() for _ in range(300)]
@@ -45,11 +46,11 @@ class World(random.Random):
         return self.random() < chance
 
     def maybe(self, chance: float, value: object) -> object:
-        return value if self.odds(chance) else ""
+        return value if self.odds(1 - (1 - chance) * self.dirt) else ""
 
     def spoiled(self, words: list[str], lost: float, typos: float = 0.02) -> list[str]:
-        kept = [word for word in words if not self.odds(lost)] or words[:1]
-        return [self._typo(word) if self.odds(typos) else word for word in kept]
+        kept = [word for word in words if not self.odds(lost * self.dirt)] or words[:1]
+        return [self._typo(word) if self.odds(typos * self.dirt) else word for word in kept]
 
     def _typo(self, word: str) -> str:
         at = self.randrange(len(word))
@@ -255,9 +256,11 @@ RECIPES = {
 }
 
 
-def write_tables(folder: Path, recipe: Recipe, seed: int, scale: float = 1) -> None:
+def write_tables(
+    folder: Path, recipe: Recipe, seed: int, scale: float = 1, dirt: float = 1
+) -> None:
     only_a, only_b, both = (round(count * scale) for count in recipe[2:5])
-    world = World(seed, max(20_000, only_a + only_b))
+    world = World(seed, max(20_000, only_a + only_b), dirt)
     things = recipe.things(world, only_a + only_b + both)
     order = world.sample(range(len(things)), len(things))
     again = [index for index in order[:both] if world.odds(recipe.twice)]
@@ -292,9 +295,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1)
+    parser.add_argument("--dirt", type=float, default=1, help="scales lost words, cells and typos")
     arguments = parser.parse_args()
     for name, recipe in RECIPES.items():
-        write_tables(arguments.folder / name, recipe, arguments.seed, arguments.scale)
+        write_tables(
+            arguments.folder / name, recipe, arguments.seed, arguments.scale, arguments.dirt
+        )
 
 
 if __name__ == "__main__":

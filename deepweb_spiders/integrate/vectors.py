@@ -37,7 +37,7 @@ def presence(bags: Iterable[Iterable[Hashable]]) -> tuple[Matrix, dict[Hashable,
 def rarity(matrix: Matrix) -> Numbers:
     """Inverse document frequency. A few rows say little about it, so it is then nearly flat."""
     held = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    return np.log((matrix.shape[0] + 20) / (held + 1)).astype(np.float32)
+    return np.asarray(np.log((matrix.shape[0] + 20) / (held + 1)), np.float32)
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

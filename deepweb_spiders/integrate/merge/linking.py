@@ -40,7 +40,7 @@ def link(evidence: Evidence) -> list[list[int]]:
 def _are_remakes(evidence: Evidence, pairs: Numbers, chances: Numbers) -> Numbers:
     """Pairs dated years apart, unless that is so common that the dates must mean other things."""
     apart = evidence.dated_apart[pairs]
-    return apart & (chances[apart].sum() < 3 + 0.3 * chances.sum())
+    return np.asarray(apart & (chances[apart].sum() < 3 + 0.3 * chances.sum()))
 
 
 def _best_cut(chances: Numbers, matches: float) -> float:

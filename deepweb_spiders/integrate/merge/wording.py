@@ -111,7 +111,7 @@ def _has_digit(words: list[str]) -> bool:
 def _respelled(ones: Sequence[str], others: Sequence[str]) -> set[str]:
     """Words that the other list has cut short, in full or mistyped. A slip spares one end."""
     starts, ends = {word[:2] for word in others}, {word[-2:] for word in others}
-    found = set()
+    found: set[str] = set()
     for one in ones:
         if len(one) > 2 and (one[:2] in starts or one[-2:] in ends):
             for other in others:
