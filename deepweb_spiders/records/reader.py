@@ -176,11 +176,12 @@ class SourceReader:
         if not known.keys() <= {reading.first for reading in found}:
             return mined
         core = wrapper.layout.core
+        is_named = bool(wrapper.locator.name) and len(mined) >= LONG_ENOUGH and len(core) > 1
         kept: list[Reading] = []
         for reading in found:
             is_heading = not kept and reading.first is not None and reading.first.tag == "tr"
             is_whole = len(core) > 1 and core <= reading.fields.keys() and not is_heading
-            if reading.first in known or is_whole or _shows([reading.text], terms):
+            if reading.first in known or is_named or is_whole or _shows([reading.text], terms):
                 kept.append(reading)
             elif is_heading or len(core) < 2:
                 wrapper.shun(reading)
