@@ -60,6 +60,7 @@ class _Keywords:
         self.spent = 0  # requests
         # Only a target needs an estimate that is always fresh.
         self._audit_gap = 0 if harvest.target else _STRETCH_SHARE
+        self.dropped_at = 0  # the page at which a query was last dropped
         self.stretch: deque[_Yield] = deque()
         self.usual_yield = 0.0  # new records a request, lately
 
@@ -119,6 +120,8 @@ class _Keywords:
             f"cost {turn}", lambda: (max(ledger.requests - requests, 1), ledger.known - known)
         )
         self.spent += cost
+        if pick.aim == "fill" and not result.ended:
+            self.dropped_at = result.pages
         self.stretch.append(_Yield(cost, max(result.hits - len(pick.terms), 0), new))
         self.usual_yield += (new / cost - self.usual_yield) * min(
             1, cost / 20 if self.spent > cost else 1
@@ -190,13 +193,14 @@ class _Keywords:
         known_before = self.ledger.known - result.new
         # Under a fixed ranking, the records held may all come first.
         few_held = known_before < 25 * self.limits.page_size and result.hits <= known_before
-        if self._is_swept and 0 < (result.total or 0) <= self.limits.largest:
-            return result.dry_pages > 0
+        few_held &= not (self._is_swept and 0 < (result.total or 0) <= self.limits.largest)
         if pick.aim == "widest" or few_held or (result.total or 0) > 1.2 * self.ledger.known:
             return False
         # A long query never repeats itself, so it is worth more than its pages seem to pay.
         patience = _NEW_FOREGONE / max(self.usual_yield, 1e-9)
-        return result.dry_pages >= max(3, min(patience, max(self.spent * _STRETCH_SHARE, 20)))
+        # Under a fixed ranking it begins as the last dropped query did, so it must go further.
+        patience = max(patience, 2 * self.dropped_at, 3)
+        return result.dry_pages >= min(patience, max(self.spent * _STRETCH_SHARE, 20))
 
     def _has_run_dry(self, pick: Pick) -> bool:
         if self.harvest.evidence.is_reached(self.ledger.known, self.limits.totals_proved):
