@@ -51,6 +51,8 @@ def _follow(claim: Claim, orders: list[Order], job_name: str, store: Store, now:
     run = last.next_pass(now)
     if not stored:
         run.pass_number = 1
+    elif not earlier and last.state is State.RUNNING:
+        run.pass_number = last.pass_number  # its owner died before the frontier heard of it
     if not any(order.seeds for order in orders):
         run.seeds, run.max_requests = last.seeds, last.max_requests
         run.budget = run.max_requests

@@ -107,11 +107,11 @@ def read_status(
 def _job(run: Document, live: Document | None, knows_workers: bool) -> JobStatus:
     state, reason = run["state"], run["reason"]
     if live:
-        state = State.RUNNING.value
-        reason = f"the site asks for a pause of {live['waits']} s" if live["waits"] > 2 else ""
+        state, waits = State.RUNNING.value, live.get("waits", 0)
+        reason = f"the site asks for a pause of {waits} s" if waits > 2 else ""
     elif state == State.RUNNING and knows_workers:
         state, reason = State.INTERRUPTED.value, "its worker is gone"
-    latest = live or run
+    latest = run | (live or {})
     return JobStatus(
         site=run["site"],
         job=run["job"],

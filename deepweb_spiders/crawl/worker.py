@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 from deepweb_spiders.crawl.backends import Backend, Lease
 from deepweb_spiders.crawl.commits import Commits
 from deepweb_spiders.crawl.hooks import JobHooks
+from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.run import Order, State, ask_to_stop, read_orders
 from deepweb_spiders.crawl.runner import JobRunner
 from deepweb_spiders.crawl.sharing import fair_share
@@ -173,6 +174,7 @@ class Worker:
                     self.sites[claim.site] = None
                 self.runners[claim.site] = runner = JobRunner(self, claim)
                 self._spawn(self._run_job(claim.site, runner))
+                self._woken.set()  # to report it at once, or it would seem to have no worker
 
     async def _run_job(self, site: str, runner: JobRunner) -> None:
         await runner.run()
@@ -215,18 +217,21 @@ class Worker:
         await self._order(by_site(seeds), self.frontier.now(), pushed)
 
     def _report(self) -> dict[str, Any]:
-        jobs = [runner.job for runner in self.runners.values() if runner.is_open]
         return {
             "requests": self.tally.requests,
             "failures": self.tally.failures,
             "rate": round(self.tally.rate(), 1),
             "note": self.note,
             "sites": {
-                job.site: {
-                    "requests": job.requests,
-                    "queued": job.run.tasks - job.run.tasks_done,
-                    "waits": max(0, round(job.run.not_before - job.clock())),
-                }
-                for job in jobs
+                site: _progress(runner.job) if runner.is_open else {}
+                for site, runner in self.runners.items()
             },
         }
+
+
+def _progress(job: Job) -> dict[str, int]:
+    return {
+        "requests": job.requests,
+        "queued": job.run.tasks - job.run.tasks_done,
+        "waits": max(0, round(job.run.not_before - job.clock())),
+    }

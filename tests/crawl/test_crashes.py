@@ -14,6 +14,7 @@ from deepweb_spiders.spiders.form_finder import FormFinder
 from deepweb_spiders.spiders.harvester import Harvester
 from deepweb_spiders.spiders.script import ScriptSpider
 from deepweb_spiders.spiders.video import VideoSpider
+from tests.support.walker import tree
 
 COMPARED = ("_id", "verdict", "title", "fields", "gone_at")
 CASES = {
@@ -28,6 +29,18 @@ CASES = {
         ["objects", "relations"],
     ),
 }
+
+
+def test_a_pass_that_crashes_in_its_first_commit_is_not_counted(crawl, monkeypatch):
+    def crashing(frontier, changes):
+        raise StoreError("crashed")
+
+    with serve(tree(3)) as server:
+        with monkeypatch.context() as patch, pytest.raises(StoreError, match="crashed"):
+            patch.setattr(SqliteFrontier, "commit", crashing)
+            crawl(server.url)
+        outcome = crawl(server.url)
+    assert (outcome.rows, outcome.jobs[0].pass_number) == (6, 1)
 
 
 @pytest.mark.parametrize("case", CASES)
