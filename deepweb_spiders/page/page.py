@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from lxml import etree
@@ -88,5 +88,10 @@ class Page:
 
     @cached_property
     def _prefixes(self) -> tuple[str, str]:
-        root, folder = absolute(self.base_url, "/"), absolute(self.base_url, "x")
-        return (root[:-1], folder[:-1]) if root and folder else ("", "")
+        return _origin_and_folder(self.base_url.partition("?")[0])
+
+
+@lru_cache(maxsize=256)
+def _origin_and_folder(base: str) -> tuple[str, str]:
+    root, folder = absolute(base, "/"), absolute(base, "x")
+    return (root[:-1], folder[:-1]) if root and folder else ("", "")
