@@ -174,7 +174,7 @@ def test_sources_that_were_only_probed_are_searched_past_their_caps_and_probed_f
 
 
 def test_a_site_that_needs_javascript_is_searched_too(chromium):
-    site = ScriptedSite("typed", 40)
+    site = ScriptedSite("app", 40)
     with serve(site) as server:
         deepweb("find", server.url, "--delay=0")
         titles, _ = search("birds", "wren", "wingspan=50..")
