@@ -17,6 +17,7 @@ _NEUTRAL = re.compile(
     re.I,
 )
 _ANY_WORD = re.compile(r"\b(?:any|or|oder|ou|one of|at least one)\b|任意|任一|或", re.I)
+_BOOLEAN = re.compile(r"bool|布尔|布林|логическ", re.I)
 _SHORT_CHOICE = 30
 _TYPED_PAGE_SIZE = 500
 _TYPED_IN = {"text", "number", "date"}
@@ -51,6 +52,7 @@ class Controls:
         self.axes: list[Axis] = []
         self.sorts: list[tuple[str, Bound]] = []
         self.any_word: Bound = {}
+        self.boolean: Bound = {}
         self.widest: dict[str, str | list[str]] = {}  # hides least and shows most on a page
         self.typed_page_size = ""  # the box in `widest` whose value the site may turn down
         self.labels: dict[str, str] = {}
@@ -169,6 +171,8 @@ class Controls:
         for name, option in self._each_option(names):
             if not self.any_word and _ANY_WORD.search(f"{option.label} {option.value}"):
                 self.any_word = {name: option.value}
+            if not self.boolean and _BOOLEAN.search(f"{option.label} {option.value}"):
+                self.boolean = {name: option.value}
 
     def _each_option(self, names: list[str]) -> Iterator[tuple[str, Option]]:
         return ((name, option) for name in names for option in self._options(name))

@@ -28,14 +28,20 @@ def learn_union(harvest: Harvest, view: Query) -> Plan[None]:
     if not (base := (yield from _base(harvest, view, "union"))):
         return
     word, result = base
-    control = harvest.controls.any_word
-    spellings = [Syntax(either=either) for either in (" OR ", " or ", "|", " ")]
-    # The word OR comes first since, unlike the control, it can be mixed with AND.
-    for syntax in [spellings[0], *([Syntax(" ", control)] if control else []), *spellings[1:]]:
+    any_word, boolean = harvest.controls.any_word, harvest.controls.boolean
+    # The word OR comes first since, unlike a control for any word, it can be mixed with AND.
+    spellings = [Syntax(" OR ", boolean=boolean)] * bool(boolean) + [Syntax(" OR ")]
+    spellings += [Syntax(" ", any_word)] * bool(any_word)
+    for syntax in [*spellings, *map(Syntax, (" or ", "|", " "))]:
         # Nonsense on both sides, or an engine that reads only one word would pass.
         union = view.requiring(NONSENSE[0], word, NONSENSE[1])
         if _same(result, (yield from _try(harvest, syntax, union))):
-            harvest.syntax = replace(harvest.syntax, either=syntax.either, any_word=syntax.any_word)
+            harvest.syntax = replace(
+                harvest.syntax,
+                either=syntax.either,
+                any_word=syntax.any_word,
+                boolean=syntax.boolean,
+            )
             return
 
 

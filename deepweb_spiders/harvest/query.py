@@ -38,6 +38,7 @@ class Syntax:
 
     either: str | None = None  # stands between alternatives
     any_word: Bound = field(default_factory=dict)  # the control that makes a space mean OR
+    boolean: Bound = field(default_factory=dict)  # the control that turns operators on
     both: str | None = None  # stands between groups
     must: str = ""  # stands before each of several groups
     without: str | None = None  # stands before an excluded term

@@ -21,11 +21,13 @@ from deepweb_spiders.harvest.sweeping import axis_works, sweep
 Filters = Sequence[Axis | Choice]
 
 _MOST_SPLITS = 2  # of one query, when the parts of the first lose records
-_MOST_DEPTH = 40
+_MOST_DEPTH = 100
 _MOST_GROUP = 8
 _RECORDS_SAMPLED, _CANDIDATES = 50, 80
 # Result pages show only part of a record, so a term holds more records than it seems to.
 _VISIBLE_HALF = 0.4
+_PRIOR = 30  # records
+_DRY_PAGES_OF_AN_ORDER = 2
 
 
 def drain(harvest: Harvest, query: Query, filters: Filters, depth: int = 0) -> Plan[bool]:
@@ -55,9 +57,9 @@ def split(
             return whole
         harvest.leaky.add(knob.name)  # such as a price range, where some records have no price
         splits += 1
-    if (yield from _split_on_terms(harvest, query, result, depth)):
-        return True
-    return (yield from _see_both_ends(harvest, query))
+    by_terms = yield from _split_on_terms(harvest, query, result, depth)
+    # A part that could not be read whole has been read in every order already.
+    return (yield from _see_both_ends(harvest, query)) if by_terms is None else by_terms
 
 
 def _works(harvest: Harvest, query: Query, result: Result, knob: Axis | Choice) -> Plan[bool]:
@@ -86,15 +88,17 @@ def _lost_records(harvest: Harvest, result: Result, way: str) -> bool:
     )
 
 
-def _split_on_terms(harvest: Harvest, query: Query, result: Result, depth: int) -> Plan[bool]:
-    """The records with some terms and those without are all of them."""
+def _split_on_terms(
+    harvest: Harvest, query: Query, result: Result, depth: int
+) -> Plan[bool | None]:
+    """The records with some terms and those without are all of them. None if nothing splits."""
     view = Query(harvest.view.bound)
     yield from learn_exclusion(harvest, view)
     if harvest.syntax.without is None or depth >= _MOST_DEPTH:
-        return False
+        return None
     yield from learn_conjunction(harvest, view)
     if harvest.syntax.both is None:
-        return False
+        return None
     for attempt in range(4):
         terms = harvest.ledger.decide(
             f"split {result.key} {attempt}", partial(_dividing_terms, harvest, query, result)
@@ -108,7 +112,7 @@ def _split_on_terms(harvest: Harvest, query: Query, result: Result, depth: int) 
         whole = yield from drain(harvest, holding, (), depth + 1)
         whole &= yield from drain(harvest, lacking, (), depth + 1)
         return whole and not _lost_records(harvest, result, "terms")
-    return False
+    return None
 
 
 def _divides(harvest: Harvest, holding: Query, lacking: Query) -> Plan[bool]:
@@ -135,7 +139,9 @@ def _dividing_terms(harvest: Harvest, query: Query, result: Result) -> list[str]
     wanted, most = _VISIBLE_HALF * len(records), _MOST_GROUP if harvest.syntax.brackets else 1
     chosen: list[str] = []
     left = records
-    for term in nlargest(_CANDIDATES, counts.keys() - barred, key=lambda t: (counts[t], t)):
+    # A short page says little of how common a term is, so the records held have a say too.
+    candidates = nlargest(_CANDIDATES, counts.keys() - barred, key=lambda t: (counts[t], t))
+    for term in sorted(candidates, key=lambda t: -counts[t] - _PRIOR * vocabulary.share(t)):
         lacking = [terms for terms in left if term not in terms]
         held = len(records) - len(lacking)
         if len(lacking) < len(left) and held <= 1.5 * wanted and vocabulary.is_usable(term):
@@ -155,7 +161,9 @@ def _see_both_ends(harvest: Harvest, query: Query) -> Plan[bool]:
     result = yield from harvest.ask(query, "harvest")
     found, dry = result.hits, 0
     for order in orders if result.hits else ():
-        other = yield from harvest.ask(order, "another order")
+        other = yield from harvest.ask(
+            order, "another order", lambda r: r.dry_pages >= _DRY_PAGES_OF_AN_ORDER
+        )
         found, dry = found + other.new, 0 if other.new else dry + 1
         held = (
             harvest.ledger.known if not (query.bound or query.groups or query.excluded) else found

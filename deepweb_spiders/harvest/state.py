@@ -58,6 +58,8 @@ class Harvest:
         values = {**self.controls.widest, **query.bound}
         if self.box and (text := self.syntax.spell(query)):
             values[self.box.name] = text
+            if len(query.terms) + len(query.excluded) > 1:
+                values.update(self.syntax.boolean)
             if any(len(group) > 1 for group in query.groups):
                 values.update(self.syntax.any_word)
         return values

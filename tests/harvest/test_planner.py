@@ -52,6 +52,16 @@ def test_an_engine_with_operators_in_lower_case_is_understood():
     assert (traits["or"], traits["not"]) == (" or ", "not ")
 
 
+def test_operators_that_need_a_boolean_mode_get_it():
+    class Modal(Engine):
+        def _match(self, values):
+            self.operators = BOOLEAN if values.get("match") == "Boolean" else ()
+            return super()._match(values)
+
+    run = harvest(Modal(ITEMS, ("q", "match"), cap=100, page_size=100))
+    assert run.requests_to(0.99) <= 3.5 * run.engine.floor
+
+
 def test_a_word_of_every_record_is_found_before_a_long_query_is_read():
     items = [replace(item, words=[*item.words[:20], "editor"]) for item in ITEMS]
     run = harvest(Engine(items, totals="exact"))

@@ -141,3 +141,10 @@ def test_sizes_and_orders_are_offers():
         f"{SEARCH}&sort=year",
         f"{SEARCH}&sort=price",
     ]
+
+
+def test_pictures_name_their_pages_and_semicolons_part_a_query():
+    link = '<a href="/find?words=a;page={0}"><img src="/{1}.gif" alt="{1}"></a>'.format
+    html = f'Pages: <img src="/1.gif" alt="1"> {link(2, 2)} {link(3, 3)} {link(2, "next")}'
+    paging = read_paging(Page("http://site.example/find", html))
+    assert paging.next.url == "http://site.example/find?words=a;page=2"

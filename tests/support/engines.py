@@ -88,6 +88,7 @@ CONTROLS = {
     "archived": '<label><input type="checkbox" name="old" value="1"> Include archived</label>',
     "sort": _select("sort", "Sort by", ["Relevance", "Oldest first", "Newest first"]),
     "rows": '<label>Results per page <input name="rows" value="10"></label>',
+    "match": _select("match", "Match", ["All words", "Exact phrase", "Boolean"]),
     "year_box": '<label>Year <input type="number" name="year"></label>',
 }
 

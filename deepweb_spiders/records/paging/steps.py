@@ -58,7 +58,7 @@ def is_position(name: str) -> bool:
 def _parts(url: str) -> tuple[str, dict[str, str], dict[str, int]]:
     parts = urlsplit(without_session(url))
     path = unquote(parts.path, "latin-1").rstrip("/")
-    query = dict(parse_qsl(parts.query, encoding="latin-1"))
+    query = dict(parse_qsl(parts.query.replace(";", "&"), encoding="latin-1"))
     places = {
         n: int(v) for n, v in query.items() if v.isdecimal() and len(v) < 10 and is_position(n)
     }

@@ -54,6 +54,8 @@ def caption(element: Element) -> str:
     if element.tag == "input":
         return (element.get("value") or "").strip()
     text = "".join(element.itertext()) if len(element) else element.text or ""
+    if len(element) == 1 and not text.strip():  # a picture's text stands in for it
+        text = element[0].get("alt", "")
     return " ".join(text.split())
 
 
