@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.offers import page_size_offers, sort_offers
 from deepweb_spiders.records.paging import Pager, Total, read_paging
 from tests.support.result_pages import SITE, books, cards, page
