@@ -219,7 +219,7 @@ class Engine:
         )
 
     def _find(self, text):
-        """A bit for each item that matches. Alternatives bind loosest, as in most engines, so unions need brackets."""
+        """A bit for each item that matches. OR binds loosest, so unions need brackets."""
         tokens = re.findall(r"[()]|[^\s()]+", text)[::-1]
 
         def union():
