@@ -96,11 +96,16 @@
   window.Worker = class extends Worker {
     constructor(...given) {
       super(...given);
-      awaited.add(this); // it is still loading
+      setTimeout(() => {}, 300); // an awaited timer, while it loads
       this.addEventListener("message", () => {
         awaited.delete(this);
         messages = Math.min(messages + 1, MOST_AWAITED_MESSAGES);
       });
+    }
+
+    postMessage(...given) {
+      awaited.add(this);
+      super.postMessage(...given);
     }
   };
 
