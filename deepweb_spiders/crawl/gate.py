@@ -21,7 +21,7 @@ from deepweb_spiders.crawl.errors import (
     WorkerStopping,
 )
 from deepweb_spiders.crawl.job import Job
-from deepweb_spiders.crawl.redirects import redirected
+from deepweb_spiders.crawl.redirects import redirected, seconds_to_wait
 from deepweb_spiders.crawl.trip import Purpose, Trip
 from deepweb_spiders.limits import MAX_REDIRECTS
 from deepweb_spiders.page.page import Page
@@ -71,6 +71,8 @@ class Gate:
                 raise
             if not (following := redirected(request, response)):
                 return response
+            if seconds := seconds_to_wait(response):
+                await asyncio.sleep(seconds)
             request = following
         reason = f"it redirects more than {MAX_REDIRECTS} times"
         raise FetchFailed(reason, request.url, by_redirect=True)

@@ -16,11 +16,13 @@ from deepweb_spiders.forms.vocabulary import EMAIL, QUERY_NAMES, SEARCH
 
 _NARROW = Lexicon("""
     zip* postcode postal plz isbn issn captcha *verify* code without exclude* not none phrase exact
-    street address city stock number ohne sans sin без
+    street address city stock number ohne sans sin без first_name forename* given_name middle vorname
+    prénom
 """)
-_WORDY = Lexicon(
-    "title titel titre título titolo name text words summary subject название 标题 题名 书名"
-)
+_WORDY = Lexicon("""
+    title titel titre título titolo name surname last_name text words summary subject название 标题
+    题名 书名
+""")
 
 
 class Schema(NamedTuple):
@@ -79,4 +81,5 @@ def _generality(question: Question) -> int:
     if not QUERY_NAMES.isdisjoint(terms(name)[-1:] + terms(question.label)[:1]):
         return 5
     is_search_box = question.control.type == "search" or SEARCH.found_in(question.label)
-    return 3 * is_search_box + _WORDY.found_in(said) + SEARCH.found_in(name)
+    is_needed = question.control.required
+    return 3 * is_search_box + 2 * is_needed + _WORDY.found_in(said) + SEARCH.found_in(name)

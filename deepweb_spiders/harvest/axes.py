@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from deepweb_spiders.forms.model import Attribute, Control
 from deepweb_spiders.harvest.query import Bound
@@ -50,6 +51,21 @@ class Axis:
     def first(self) -> int:
         return 0 if self.stops else _FIRST_DAY if self.is_date else -self.last
 
+    @property
+    def date_formats(self) -> tuple[str, ...]:
+        """The spellings that its dates may need."""
+        box = self.ends[0].get("")
+        return DATE_FORMATS if box and box.type != "date" else DATE_FORMATS[:1]
+
+    @property
+    def offered_days(self) -> tuple[int, int] | None:
+        """The first and last day, where the year is chosen from a list."""
+        year = self.ends[0].get("year")
+        years = [int(n) for n in _numbered(year) if 1000 <= n < 9999] if year else []
+        if not years:
+            return None
+        return date(years[0], 1, 1).toordinal(), date(years[-1], 12, 31).toordinal()
+
     def between(self, low: int | None, high: int | None) -> Bound:
         """The values that ask for a range. None leaves that end open."""
         return {
@@ -67,6 +83,15 @@ class Axis:
             return f"{position / HUNDREDTHS:.2f}".rstrip("0").removesuffix(".")
         day = date.fromordinal(position)
         return _date_part(control, part, day) if part else day.strftime(self.date_format)
+
+
+class Window(NamedTuple):
+    """Two dates that a form was asked for, and how they were spelled."""
+
+    axis: Axis
+    low: int
+    high: int
+    date_format: str
 
 
 def axis_of(attribute: Attribute, controls: Mapping[str, Control]) -> Axis | None:

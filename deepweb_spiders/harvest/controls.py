@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from deepweb_spiders.forms.model import SELECT_TYPES, Attribute, Control, Interface, Option
 from deepweb_spiders.harvest.axes import Axis, axis_of
 from deepweb_spiders.harvest.query import Bound
+from deepweb_spiders.harvest.scopes import names_fields, widest_field
 
 _NEUTRAL = re.compile(
     r"^\W*(?:$|(?:all|any|every\w*|both|either|no preference|(?:please )?(?:select|choose)|"
@@ -56,6 +57,7 @@ class Controls:
         self.widest: dict[str, str | list[str]] = {}  # hides least and shows most on a page
         self.typed_page_size = ""  # the box in `widest` whose value the site may turn down
         self.labels: dict[str, str] = {}
+        self._has_scope = False  # whether a list has named the field that the main box searches
         self._named: dict[str, list[Control]] = {}
         for control in interface.form.controls:
             self._named.setdefault(control.name, []).append(control)
@@ -142,15 +144,27 @@ class Controls:
 
     def _place_options(self, label: str, name: str) -> None:
         options = self._options(name)
+        if names_fields(options) and self._place_scope(name, options):
+            return
         neutral: Bound | None = next(({name: o.value} for o in options if is_neutral(o)), None)
         kind = self._named[name][0].type
         may_stay_empty = kind == "radio" and not any(option.selected for option in options)
         if neutral is None and (kind == "select-multiple" or may_stay_empty):
             neutral = {name: []}
-        self.widest.update(neutral or {})
         others = tuple({name: o.value} for o in options if {name: o.value} != neutral)
+        if others and self._named[name][0].required and neutral in ({name: ""}, {name: []}):
+            neutral = None  # a browser would not send the prompt
+            self.widest.update(others[0])
+        self.widest.update(neutral or {})
         if len(others) > 1:
             self.choices.append(Choice(label, others, neutral))
+
+    def _place_scope(self, name: str, options: list[Option]) -> bool:
+        """False if each field has to be tried. The boxes of further rows stay empty."""
+        is_further_row, self._has_scope = self._has_scope, True
+        if widest := widest_field(options):
+            self.widest[name] = widest.value
+        return is_further_row or widest is not None
 
     def _place_checkboxes(self, attribute: Attribute, names: list[str]) -> None:
         boxes = [(name, option) for name in names for option in self._options(name)]

@@ -12,6 +12,7 @@ from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.state import Harvest
 from deepweb_spiders.harvest.terms import NONSENSE
+from deepweb_spiders.harvest.windows import window_probes
 
 # Three percent signs pass a least length, and mean the same to SQL as one.
 _WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}", f"NOT {NONSENSE[0]}")
@@ -57,7 +58,8 @@ def _probe(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Con
         if result.hits > (best.result.hits if best else 0) and not (best and best.lists_all):
             best = Contact(query, result, lists_all=query == Query())
         found += result.hits
-        failures = failures + 1 if result.state == "failed" else 0
+        is_guess = result.key in harvest.windows  # a date in the wrong spelling may be an error
+        failures = failures + 1 if result.state == "failed" and not is_guess else 0
         is_sample = bool(result.hits) and not result.ended
         is_whole = bool(best and best.lists_all and result.hits and query.terms)
         needs_no_words = bool(result.hits) and not (
@@ -80,6 +82,7 @@ def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
         yield from map(empty.binding, choice.options[:2])
     for axis in controls.axes[:2]:
         yield empty.binding(axis.between(axis.start, None))
+    yield from window_probes(harvest)
     yield from typed[4:]
     yield from _narrow_queries(harvest, words)
     if harvest.box:

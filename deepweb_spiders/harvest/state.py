@@ -9,6 +9,7 @@ from random import Random
 from statistics import median
 from urllib.parse import quote_plus
 
+from deepweb_spiders.harvest.axes import Window
 from deepweb_spiders.harvest.controls import Box, Controls
 from deepweb_spiders.harvest.estimate import Evidence
 from deepweb_spiders.harvest.exchange import Answer, Plan, Step
@@ -42,6 +43,8 @@ class Harvest:
         self.longest_text = _LONGEST_TEXT
         self.proved: set[str] = set()  # the probes that have been run
         self.informative: dict[str, bool] = {}  # whether each filter changes what comes back
+        self.needed: set[str] = set()  # controls that had to be set before anything came back
+        self.windows: dict[str, Window] = {}  # the probes that gave both dates, by key
         self.leaky: set[str] = set()  # filters whose parts lose records
         self.undividing: set[str] = set()  # terms that split nothing
         self.gone: list[str] = []  # identities of stored records that the site no longer has
@@ -131,7 +134,10 @@ class Harvest:
             yield from self._page_through(result, step, enough)
             if result.state == "failed" and result.hits and self.limits.falls_short(result):
                 result.state, result.bookmark, self.current = "open", "", None
+                reached = result.hits
                 yield from self._page_through(result, step, enough)  # its session may have ended
+                if result.state == "failed" and result.hits == reached and not reached % 100:
+                    result.state, self.limits.cap = "complete", reached  # it pages no deeper
         if (key, result.ended) not in self._learned:
             self._learned.add((key, result.ended))
             self.limits.learn(result)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import date
 from math import gcd
 
-from deepweb_spiders.harvest.axes import DATE_FORMATS, HUNDREDTHS, Axis
+from deepweb_spiders.harvest.axes import HUNDREDTHS, Axis
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Query
@@ -27,10 +27,7 @@ def axis_works(harvest: Harvest, query: Query, axis: Axis, whole: Result) -> Pla
         far = axis.last if axis.stops else 10**9 * HUNDREDTHS
         beyond = yield from harvest.peek(query.binding(axis.between(far, None)), "range probe")
         return not whole.hits or beyond.sample != whole.sample[: len(beyond.sample) or None]
-    spelled = (
-        all(control.type != "date" for control in axis.ends[0].values()) and "" in axis.ends[0]
-    )
-    for axis.date_format in DATE_FORMATS if spelled else DATE_FORMATS[:1]:
+    for axis.date_format in axis.date_formats:
         after = yield from harvest.peek(
             query.binding(axis.between(_FAR_FUTURE, None)), "range probe"
         )

@@ -14,6 +14,7 @@ from deepweb_spiders.harvest.probing import Contact, find_match_all
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import drain, split
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.windows import walk_windows
 
 _SPOT_CHECKS = 5
 _MOST_REPEATS = 2
@@ -27,8 +28,11 @@ def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[boo
     first = Query({name: value for name, value in contact.query.bound.items() if name in names})
     if listing and (yield from _read_listing(harvest, first, listing)):
         return True
+    if window := harvest.windows.get(contact.result.key):
+        return (yield from walk_windows(harvest, window))
     match_all = yield from find_match_all(harvest, contact)
     harvest.evidence.counts_everything = not forced
+    harvest.needed = set(contact.query.bound)
     done = yield from _harvest_view(harvest, first, match_all)
     # Like Madhavan et al., vary further choices only under settings that gave new records.
     views: deque[tuple[Query, list[Choice]]] = deque([(first, forced)])
@@ -98,6 +102,7 @@ def _list_all(harvest: Harvest, everything: Query) -> Plan[bool]:
     else:
         # No list has shown whether there is a cap, so the parts are trusted less.
         limits.assumes_caps = True
+        filters.sort(key=lambda knob: knob.name not in harvest.needed)
         whole = bool(filters) and (yield from split(harvest, everything, result, filters))
         if limits.cap:  # parts that were read before it showed are looked at again
             whole = yield from split(harvest, everything, result, filters)

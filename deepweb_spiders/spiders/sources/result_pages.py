@@ -19,6 +19,7 @@ from deepweb_spiders.spiders.querying import Querier
 
 _LARGEST_PAGE = 5000
 _LOOKS_FOR_SORTS = 3
+_MOST_VAIN_REPEATS = 2
 
 
 class ResultPages:
@@ -33,6 +34,9 @@ class ResultPages:
         self._offers_work = True
         self._sort_looks = 0
         self._in_doubt = False
+        self._promised = 0  # records that the last page's total leaves for later pages
+        self._asked_again: Step | None = None
+        self._vain_repeats = 0
 
     async def fetch(self, step: Step) -> Page:
         querier = self._querier
@@ -60,7 +64,9 @@ class ResultPages:
     def doubts(self, step: Step, page: Page | None, records: list[Record]) -> bool:
         """Whether to fetch the step again, since an ended session may be why it had no records."""
         retried, self._in_doubt = self._in_doubt, False
-        if records or step.listing or not self._querier.has_session:
+        if step.listing or not self._querier.has_session:
+            return self._doubts_the_end(step, page, records)
+        if records:
             return False
         typed = [str(value) for value in step.values.values()]
         if retried or self._querier.is_fresh:
@@ -75,6 +81,16 @@ class ResultPages:
             self._querier.expire()
         return self._in_doubt
 
+    def _doubts_the_end(self, step: Step, page: Page | None, records: list[Record]) -> bool:
+        """A busy site may answer with an apology where its total promised more records."""
+        if step is self._asked_again:
+            self._vain_repeats = 0 if records else self._vain_repeats + 1
+            return False
+        is_early = page is not None and not records and step.move == "next" and self._promised > 0
+        if is_early and self._vain_repeats < _MOST_VAIN_REPEATS:
+            self._asked_again = step
+        return step is self._asked_again
+
     def answer(self, step: Step, page: Page, records: list[Record]) -> Answer:
         self._ways_on = {}
         if not records:
@@ -84,6 +100,8 @@ class ResultPages:
         answer = Answer(records, paging.next is not None)
         if paging.total:
             answer.total, answer.exact = paging.total.count, paging.total.exact
+        # Without a total, the link to a next page is the only promise.
+        self._promised = answer.total - step.page * len(records) if answer.total else 1
         if paging.next:
             self._ways_on["next"] = paging.next
             answer.bookmark = self._bookmark(step, paging.next)
