@@ -10,6 +10,7 @@ from deepweb_spiders.forms.addresses import address_command, is_command, paramet
 from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button
 from deepweb_spiders.forms.evidence import Evidence, route
 from deepweb_spiders.forms.hidden import routing_fields
+from deepweb_spiders.forms.lexicon import Lexicon
 from deepweb_spiders.forms.model import TEXT_TYPES, WRITING_KINDS, Control, Form, Kind
 from deepweb_spiders.forms.sketch import Sketch
 from deepweb_spiders.forms.vocabulary import (
@@ -23,6 +24,10 @@ from deepweb_spiders.forms.vocabulary import (
 
 Chances = Mapping[Kind, float]
 
+ASKS_FOR_CONSENT = "it asks you to accept terms"
+SEARCHES_BUT = "it has a search button, but"
+
+_AGREE = Lexicon("accept agree acknowledge akzeptier* zustimmen accepte* acept* accett* 同意")
 _RECORD_ADDRESS = re.compile(r"[a-z]/\d+(?:/[\w-]*)?/?$")
 
 
@@ -53,7 +58,9 @@ def command_refusal(form: Form) -> str | None:
 
 def _content_refusal(sketch: Sketch, chances: Chances) -> str | None:
     if secret := next(filter(None, map(_secret, sketch.asked)), None):
-        return secret
+        return f"{SEARCHES_BUT} {secret}" if _has_own_search_button(sketch) else secret
+    if _asks_for_consent(sketch):
+        return ASKS_FOR_CONSENT
     button, evidence = sketch.button, sketch.evidence
     is_get = (button.method or sketch.form.method) == "GET"
     doubt = _doubt(sketch, button, is_get)
@@ -63,6 +70,15 @@ def _content_refusal(sketch: Sketch, chances: Chances) -> str | None:
         _get_reads(sketch, evidence, chances) if is_get else _post_reads(sketch, evidence, chances)
     )
     return None if reads else "too little shows that it only reads"
+
+
+def _asks_for_consent(sketch: Sketch) -> bool:
+    """Terms of use are for the user to accept."""
+    if any(question.type != "boolean" for question in sketch.questions):
+        return False
+    said = f"{sketch.text} {sketch.identity} {sketch.form.action}".lower()
+    agrees = any(_AGREE.found_in(button.label) for button in sketch.form.buttons)
+    return agrees and "cookie" not in said
 
 
 def _get_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
@@ -82,7 +98,7 @@ def _post_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
     if not sketch.asked or (UPDATE.found_in(sketch.button.label) and not evidence.address):
         return False
     writing = sum(chances[kind] for kind in WRITING_KINDS)
-    if evidence.button and sum(evidence) > 1:
+    if evidence.button and (sum(evidence) > 1 or _has_own_search_button(sketch)):
         return writing < 0.5 or sum(evidence) > 2 or chances["search"] > 0.02
     needed = 0.05 if evidence.button or evidence.order else 0.5 if evidence.box else 0.7
     return any(evidence) and chances["search"] >= needed and writing < 0.15
@@ -133,8 +149,15 @@ def _is_outweighed(sketch: Sketch, evidence: Evidence, chances: Chances, is_get:
             return True
         return (evidence.box or evidence.identity) and chances["search"] >= 0.5
     # One form around a whole page: only its search button is ever pressed.
-    is_aimed = evidence.box or evidence.address
+    is_aimed = evidence.box or evidence.address or _has_own_search_button(sketch)
     return is_aimed and not _has_message(sketch) and chances["search"] >= 0.02
+
+
+def _has_own_search_button(sketch: Sketch) -> bool:
+    """In a page-wide form, a button that both its caption and its name set apart for searching."""
+    is_page_wide = any(control.name == "__VIEWSTATE" for control in sketch.form.controls)
+    own_name = sketch.button.name.rpartition("$")[2]
+    return is_page_wide and _is_advanced_search(sketch) and SEARCH.found_in(own_name)
 
 
 def _is_advanced_search(sketch: Sketch) -> bool:

@@ -12,6 +12,7 @@ from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.pairing import Pairs
 from deepweb_spiders.harvest.query import Query, Syntax
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.terms import shape_of
 
 _FILL = 0.8
 _PAIR_HANDICAP = 12  # pairs mostly find long records, which are the ones held
@@ -125,6 +126,10 @@ class TermChooser:
         allowed = min(_LEAST_SCOUTS + most / harvest.limits.page_size * _SCOUTING, _MOST_SCOUTS)
         unsampled = (term for term in vocabulary.commonest() if term not in totals)
         term = next(unsampled, "")
+        # Titles lack the punctuation of the texts behind them, which nearly every text has.
+        is_unspaced = shape_of(term)[0] == "unspaced" if term else False
+        if is_unspaced and "，" not in totals and not vocabulary.was_tried("，"):
+            return Pick("scout", ["，"], [])
         if len(totals) < allowed and vocabulary.share(term) >= _WORTH_SCOUTING:
             return Pick("scout", [term], [])
         return Pick("fill", [max(totals, key=totals.__getitem__)], []) if most else None

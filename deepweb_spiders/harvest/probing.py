@@ -11,6 +11,7 @@ from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.surnames import COMMON_SURNAMES, asks_for_surname
 from deepweb_spiders.harvest.terms import NONSENSE
 from deepweb_spiders.harvest.windows import window_probes
 
@@ -32,6 +33,7 @@ class Contact:
 
 
 def make_contact(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Contact | None]:
+    words = COMMON_SURNAMES[: len(words)] if asks_for_surname(harvest.box) else words
     words, most = harvest.ledger.decide("probes", lambda: (list(words), most))
     harvest.seed_words = words
     if box := harvest.controls.typed_page_size:

@@ -51,7 +51,8 @@ def verdict_on_results(
     addresses = [canonical(record.url) for record in records if record.url]
     questions = sum(attribute.role in ("keyword", "filter") for attribute in interface.attributes)
     folders = Counter(
-        urlsplit(address).path.strip("/").rpartition("/")[0][:4] for address in addresses
+        urlsplit(address).path.strip("/").rpartition("/")[0].partition("/")[0][:4]
+        for address in addresses
     )
     scattered = len(addresses) >= 5 and 2 * max(folders.values()) <= len(addresses)
     linked = sum(address in crawled for address in addresses)

@@ -14,6 +14,7 @@ from deepweb_spiders.harvest.probing import Contact, find_match_all
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import drain, split
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.harvest.surnames import asks_for_surname, walk_surnames
 from deepweb_spiders.harvest.windows import walk_windows
 
 _SPOT_CHECKS = 5
@@ -32,6 +33,7 @@ def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[boo
         return (yield from walk_windows(harvest, window))
     match_all = yield from find_match_all(harvest, contact)
     harvest.evidence.counts_everything = not forced
+    harvest.first_term = next(iter(contact.query.terms), "")
     harvest.needed = set(contact.query.bound)
     done = yield from _harvest_view(harvest, first, match_all)
     # Like Madhavan et al., vary further choices only under settings that gave new records.
@@ -82,6 +84,11 @@ def _harvest_view(harvest: Harvest, view: Query, match_all: Query | None) -> Pla
         yield from _list_all(harvest, replace(match_all, bound=view.bound))
     ):
         return True
+    if asks_for_surname(harvest.box) and harvest.first_term:
+        harvest.evidence.audits.clear()
+        is_whole = yield from walk_surnames(harvest, view, harvest.first_term)
+        if is_whole is not None:
+            return is_whole
     harvest.evidence.all_views_whole = False
     boxes = sorted(harvest.controls.boxes, key=lambda box: box is not harvest.box)
     for box in boxes:

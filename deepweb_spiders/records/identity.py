@@ -28,6 +28,7 @@ _TRIAL_QUERIES = 6
 _FEWEST_TRIAL_ROWS = 120
 _MOST_TRIAL_ROWS = 400
 _ID_COLUMN = re.compile(r"(?:\w+_)?(?:id|isbn|issn|doi|sku|编号)")
+_RANK = re.compile(r"^\d{1,2}[.)] ")
 _NOT_PLAIN = re.compile(r"[?#;(]")
 
 
@@ -72,6 +73,17 @@ class Identifier:
     @property
     def left_out(self) -> list[str]:
         return self._rule.left_out
+
+    @property
+    def goes_by_link(self) -> bool:
+        return self._rule.by_link
+
+    def identity_of(self, row: Row) -> str:
+        """By the present rule, and by those parts of its link that the lists' links have too."""
+        address, _, query = (row.url or "").partition("?")
+        pairs = [p for p in query.split("&") if f"?{p.partition('=')[0]}" in self._rule.judged]
+        key = self._key(row._replace(url=f"{address}?{'&'.join(pairs)}".rstrip("?")))
+        return self._aliases.get(key, key)
 
     def identify(self, rows: Sequence[Row], terms: Sequence[str], volatile: set[str]) -> list[str]:
         trial = self._trial
@@ -167,6 +179,8 @@ class Identifier:
             value = row.fields.get(name, ())
             for part in [value] if isinstance(value, str) else value:
                 text = _without(text, part, row.title)
+        if rule.left_out and not row.fields.keys() & rule.left_out and text.find(row.title) > 0:
+            text = _RANK.sub("", text)  # a layout guessed from one hit has other column names
         picture = as_text(row.fields.get("image", "")).partition("?")[0]
         return digest("".join(text.split()), picture)
 

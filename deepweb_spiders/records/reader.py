@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.records.adverts import without_adverts
 from deepweb_spiders.records.collector import collector_paused
 from deepweb_spiders.records.cues import nothing_found_notices, own_query, search_terms
 from deepweb_spiders.records.evidence import notices_beside
@@ -13,6 +14,7 @@ from deepweb_spiders.records.furniture import Furniture
 from deepweb_spiders.records.heritage import Heritage
 from deepweb_spiders.records.layout import Layout, Reading
 from deepweb_spiders.records.locator import Locator
+from deepweb_spiders.records.lone import kind_of_address, lone_row
 from deepweb_spiders.records.model import Record
 from deepweb_spiders.records.naming import Clues
 from deepweb_spiders.records.outline import DATA_CELL, LINK
@@ -39,6 +41,8 @@ class SourceReader:
         self._furniture = Furniture(stored.get("furniture", ()))
         self._barren: list[str] = list(stored.get("barren", ()))  # where the empty page has lists
         self._changes = 0
+        self._link_kinds: set[str] = set()  # of the addresses of records
+        self._list_kinds: set[str] = {"/"}  # and of those of result pages, and the home page
         self.table = Table(stored.get("table"))
 
     @property
@@ -85,7 +89,20 @@ class SourceReader:
         width = len(layout.slots)
         rows = layout.rows(readings, Clues(page, bound, self._heritage(layout)))
         self._changes += len(layout.slots) - width
+        rows = without_adverts(rows)
+        if len(rows) > 1 and len(self._link_kinds) < _MOST_WRAPPERS and rows[-1].url:
+            self._link_kinds.add(kind_of_address(rows[-1].url))
+            self._list_kinds.add(kind_of_address(page.url))
         return self.table.records(rows, terms, page.fetched_at)
+
+    def read_lone(self, page: Page) -> list[Record] | None:
+        """The one record of a page that a search was redirected to, if it is a record's page."""
+        layout = next((w.layout for w in self._wrappers if w.layout.title), None)
+        is_record = kind_of_address(page.url) in self._link_kinds - self._list_kinds
+        if not (is_record and layout and layout.title and self.table.goes_by_link):
+            return None
+        row = lone_row(page, layout.title.name, self.table.types.samples)
+        return [self.table.lone_record(row, page.fetched_at)] if row else []
 
     def _stands_in(self, page: Page, readings: Sequence[Reading], terms: Sequence[str]) -> bool:
         """Whether a list is what a source offers instead when it finds nothing."""
@@ -143,6 +160,8 @@ class SourceReader:
         for score, region in ranking.regions[:_CONSIDERED]:
             texts = [pieces[m.first : m.last] for m in sample(region.members, 10)]
             if self._furniture.covers((piece for own in texts for piece in own), terms):
+                continue
+            if _is_page_frame(region, ranking):
                 continue
             last = region.members[-1].last
             is_short = len(texts) < LONG_ENOUGH
@@ -217,6 +236,14 @@ class SourceReader:
 def _address(region: Region) -> str:
     locator = Locator.of(region)
     return f"{locator.path} {locator.name}"
+
+
+def _is_page_frame(region: Region, ranking: Ranking) -> bool:
+    """Whether a list is only the page's header, body and footer."""
+    members, outline = region.members, ranking.outline
+    titled = [m for m in members[:6] if any(m.first <= at < m.last for at in outline.main_headings)]
+    is_everything = members[0].first < 3 and len(outline.pieces) - members[-1].last < 3
+    return 1 < len(members) < 6 and len(titled) == 1 and is_everything
 
 
 def _is_linked_or_tabular(region: Region) -> bool:

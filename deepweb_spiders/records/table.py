@@ -44,6 +44,15 @@ class Table:
             for (url, title, text, fields), identity in zip(rows, identities, strict=True)
         ]
 
+    @property
+    def goes_by_link(self) -> bool:
+        return self._identifier.goes_by_link
+
+    def lone_record(self, row: Row, now: datetime | None) -> Record:
+        """A record read from its own page. Nothing is learned from it, as it is laid out unlike."""
+        values, identity = self.types.values(row.fields, now), self._identifier.identity_of(row)
+        return Record(row.url, row.text, row.fields, values, row.title, identity)
+
     def _compare(self, rows: Sequence[Row], identities: list[str], terms: Sequence[str]) -> None:
         """What differs when a record comes back for another query is not part of the record."""
         remembered = self._remembered

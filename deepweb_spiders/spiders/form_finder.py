@@ -91,9 +91,11 @@ class FormFinder(JobSpider):
     async def drained(self, job: Job) -> Visit | None:
         """A crash can leave a source in the middle with no task to go on from."""
         task = Task(job.site, "probe", job.seeds[0], digest(job.now().isoformat()))
-        probing = job.state.at_stage("probing")
-        follow = [query_task(task, "probe", source, PROBE_PRIORITY) for source in probing]
-        return Visit(task, follow=follow) if follow else None
+        survey: Survey = job.state
+        index = None if survey.has_answers() else survey.index
+        writes = list(survey.record(*index)) if index else []
+        follow = [query_task(task, "probe", s, PROBE_PRIORITY) for s in survey.at_stage("probing")]
+        return Visit(task, writes=writes, follow=follow) if follow else None
 
     def summary(self, job: Job) -> list[str]:
         return site_summary(self.store, job, self.name)

@@ -37,6 +37,7 @@ class ResultPages:
         self._promised = 0  # records that the last page's total leaves for later pages
         self._asked_again: Step | None = None
         self._vain_repeats = 0
+        self._lone: Page | None = None  # the last record's page that a search led straight to
 
     async def fetch(self, step: Step) -> Page:
         querier = self._querier
@@ -59,7 +60,16 @@ class ResultPages:
             self.reader.learn_empty(page)
             self._empty_pages.learn_no_results(page)
             return []
+        is_hit = step.move == "first" and not step.listing and page.status < 400
+        if is_hit and self._was_redirected(step, page):
+            if (lone := self.reader.read_lone(page)) is not None:
+                self._lone = page
+                return lone
         return self.reader.read(page, step.words, step.labelled)
+
+    def _was_redirected(self, step: Step, page: Page) -> bool:
+        asked = self._querier.request(step.values).url
+        return urlsplit(without_session(asked)).path != urlsplit(without_session(page.url)).path
 
     def doubts(self, step: Step, page: Page | None, records: list[Record]) -> bool:
         """Whether to fetch the step again, since an ended session may be why it had no records."""
@@ -96,6 +106,8 @@ class ResultPages:
         if not records:
             refused = step.page == 1 and self._empty_pages.is_refusal(page)
             return Answer(too_broad=refused and step.purpose != "no results")
+        if page is self._lone:
+            return Answer(records)  # its "next" is another record
         paging = self._pager.read(page)
         answer = Answer(records, paging.next is not None)
         if paging.total:

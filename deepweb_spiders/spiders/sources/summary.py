@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from deepweb_spiders.crawl.job import Job
+from deepweb_spiders.forms.sending import ASKS_FOR_CONSENT, SEARCHES_BUT
 from deepweb_spiders.harvest.verdicts import WITH_RECORDS, WORDING
 from deepweb_spiders.store.base import Document, Store
 
@@ -15,6 +16,7 @@ _ADVICE = {
     "no_answer": "Try the form in a browser. If it needs a login, give your cookies.",
     "not_sent": "Only forms that plainly read are sent; `deepweb inspect` shows how each was read.",
 }
+_ACCEPT_TERMS = "If you accept the terms, do so in a browser and give its cookies."
 _NO_FORM = (
     "No search form was found. Give the address of the search page itself, "
     "or look further with --depth and --pages."
@@ -24,15 +26,22 @@ _NO_FORM = (
 def site_summary(store: Store, job: Job, spider: str) -> list[str]:
     found = {"site": job.site, f"progress.{spider}.pass": job.started_at}
     interfaces = list(store.find("interfaces", found))
-    searches = [i for i in interfaces if i["kind"] == "search" or i.get("verdict") != "not_sent"]
+    searches = [interface for interface in interfaces if _deserves_a_line(interface)]
     lines = [line for interface in searches for line in _about(store, job, interface, spider)]
     if others := Counter(i["kind"].replace("_", " ") for i in interfaces if i not in searches):
         lines.append(f"not sent: {', '.join(f'{n} {kind}' for kind, n in others.items())}")
     verdicts = [interface.get("verdict") for interface in searches]
     if not any(verdict in WITH_RECORDS or verdict is None for verdict in verdicts):
         advice = (text for verdict, text in _ADVICE.items() if verdict in verdicts)
-        lines.append(f"No records. {next(advice, _NO_FORM)}")
+        is_gated = any(interface.get("reason") == ASKS_FOR_CONSENT for interface in searches)
+        lines.append(f"No records. {_ACCEPT_TERMS if is_gated else next(advice, _NO_FORM)}")
     return lines
+
+
+def _deserves_a_line(interface: Document) -> bool:
+    """Whether a form searches, or may be what stands between the user and a search."""
+    is_obstacle = (interface.get("reason") or "").startswith((ASKS_FOR_CONSENT, SEARCHES_BUT))
+    return is_obstacle or interface["kind"] == "search" or interface.get("verdict") != "not_sent"
 
 
 def _about(store: Store, job: Job, interface: Document, spider: str) -> Iterator[str]:

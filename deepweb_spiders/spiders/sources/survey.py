@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from deepweb_spiders.crawl.job import Job
+from deepweb_spiders.forms.indexes import letter_index
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.forms.serialize import interface_from_data, interface_to_data
 from deepweb_spiders.harvest.discovery import Scout
@@ -41,6 +42,7 @@ class Survey:
         self.rows = RecordRows(job.site)
         self.sources: dict[str, Source] = {}  # the forms that may be sent
         self.listings: list[Listing] = []
+        self.index: tuple[Page, Interface] | None = None  # from A to Z, in case no form answers
         self.pages_read = 0
         self.pages_since_harvest = 0
         self.early_leads = 0
@@ -57,6 +59,8 @@ class Survey:
 
     def note_page(self, page: Page) -> None:
         self.pages_read += 1
+        if not (self.index or self.has_answers()) and (index := letter_index(page)):
+            self.index = page, index
         self._crawled.add(canonical(page.url))
         if len(self._texts) < _TEXTS_KEPT:
             self._texts.append(_text_of(page))
@@ -127,6 +131,9 @@ class Survey:
 
     def at_stage(self, *stages: str) -> list[Source]:
         return [source for source in self.sources.values() if source.stage in stages]
+
+    def has_answers(self) -> bool:
+        return any(source.planner.contact or source.was_chosen for source in self.sources.values())
 
     def harvested(self) -> list[Source]:
         return [source for source in self.sources.values() if source.was_chosen]
