@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
+from itertools import takewhile
 from urllib.parse import parse_qsl, unquote
 
 from deepweb_spiders.forms.controls import URLENCODED
@@ -17,15 +17,20 @@ _LEAST_LETTERS = 12
 _MARK = f"{{{TEMPLATE_BOX}}}"
 
 
+def _shared_start(texts: list[str]) -> str:
+    alike = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
+    return "".join(column[0] for column in alike)
+
+
 def letter_index(page: Page) -> Interface | None:
     """The index of a page, if its links differ only by their letter."""
     short = {link.text: link.url for link in links(page) if 0 < len(link.text) <= 5}
     lettered = [url for text, url in short.items() if len(text) == 1 and text.isalpha()]
     if len(set(lettered)) < _LEAST_LETTERS or any("#" in url for url in lettered):
         return None
-    head = commonprefix(lettered)
+    head = _shared_start(lettered)
     head = head[: head.rindex("%")] if "%" in head[-6:] else head
-    tail = commonprefix([url[len(head) :][::-1] for url in lettered])[::-1]
+    tail = _shared_start([url[len(head) :][::-1] for url in lettered])[::-1]
     if head.count("/") < 3 or link_refusal(lettered[0]):
         return None
     # "0-9", "#" and "Other" belong to it too, and so does the letter that the page itself shows.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from urllib.parse import parse_qsl
 
 from deepweb_spiders.forms.actions import action_address, comparable_address
+from deepweb_spiders.forms.buttons import says_search
 from deepweb_spiders.forms.charsets import submission_charset
 from deepweb_spiders.forms.controls import known_enctype, known_method, read_control
 from deepweb_spiders.forms.hidden import routing_fields
@@ -40,6 +41,8 @@ def read_form(page: Page, markup: Markup) -> tuple[Form, list[Field]]:
         (inert if is_inert or source in closed else sent).append(control)
     if any(control.name == "__EVENTTARGET" or control.name == "__VIEWSTATE" for control in sent):
         sent += _search_postbacks(element)
+    elif not any(control.type in (*BUTTON_TYPES, "button") for _, control in fields):
+        inert += _scripted_search_links(element)
     written = element.get("action") or ""
     address = action_address(page, written)
     action = address or page.url
@@ -93,6 +96,18 @@ def _in_disabled_fieldsets(form: Element) -> set[Element]:
             parts = (child for child in fieldset if child is not legend)
             closed.update(e for part in parts for e in part.iter("fieldset", *CONTROL_TAGS))
     return closed
+
+
+def _scripted_search_links(form: Element) -> list[Control]:
+    """Links that stand in for a search button, as `<a href="javascript:go()">` round a picture."""
+    buttons = []
+    for link in form.iter("a"):
+        if link.get("onclick") or link.get("href", "").lower().startswith("javascript:"):
+            pictures = (image.get("src", "").rpartition("/")[2] for image in link.iter("img"))
+            button = Control("", "button", label=Link("", link).text, hint=" ".join(pictures))
+            if says_search(button):
+                buttons.append(button)
+    return buttons
 
 
 def _search_postbacks(form: Element) -> list[Control]:

@@ -13,6 +13,7 @@ from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Bound, Query
 from deepweb_spiders.harvest.state import Harvest
 
+_LATE_WORDS = ("w", "wilson")
 _MOST_PAGES = 3
 _PLENTY_OF_HITS = 500
 
@@ -40,6 +41,23 @@ def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 
         if (enough and new >= enough) or (hits >= _PLENTY_OF_HITS and turn >= 4):
             break
     return Tally(hits, new)
+
+
+def look_beyond(harvest: Harvest, view: Query) -> Plan[Tally]:
+    """Queries that owe nothing to the records held, whose words may all be from one end of a list."""
+    plain = replace(view, wildcard="")
+    queries = [plain.requiring(word) for word in _LATE_WORDS if harvest.box]
+    for choice in [knob for knob in harvest.controls.filters if not isinstance(knob, Axis)][:1]:
+        queries += [view.binding(option) for option in choice.options[-2:]]
+    hits = 0
+    for query in queries:
+        # In a sorted list the new records come last.
+        enough = (lambda _: True) if query.terms else (lambda result: result.new > 0)
+        result = yield from harvest.ask(query, "cap probe", enough)
+        hits += result.hits
+        if result.new:
+            return Tally(hits, result.new)
+    return Tally(hits, 0)
 
 
 def _learn(harvest: Harvest, view: Query, bound: Bound, result: Result, known: int) -> None:

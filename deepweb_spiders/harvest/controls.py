@@ -14,7 +14,8 @@ from deepweb_spiders.harvest.scopes import names_fields, widest_field
 _NEUTRAL = re.compile(
     r"^\W*(?:$|(?:all|any|every\w*|both|either|no preference|(?:please )?(?:select|choose)|"
     r"alle[ns]?|beliebig|egal|tous|toutes?|tout|tod[oa]s?|cualquiera?|tutt[ieo]|все|люб\w+)\b|"
-    r"全部|所有|不限|请选择|請選擇|すべて|全て|전체)",
+    r"(?:bitte|auswählen|choisi\w+|sélectionne\w+|selec+ion\w+|seleziona|kies|выберите)\b|"
+    r"選択|全部|所有|不限|请选择|請選擇|すべて|全て|전체)",
     re.I,
 )
 _ANY_WORD = re.compile(r"\b(?:any|or|oder|ou|one of|at least one)\b|任意|任一|或", re.I)

@@ -19,6 +19,7 @@ _SEARCH = re.compile(
 )
 _COLLECTION = re.compile(
     r"database|catalog|director(?:y|ies)|\bbrowse|\barchives?\b|collections?\b|regist(?:ry|er of)|"
+    r"\b(?:publications|records|resources|vacancies)\b|verzeichnis|"
     r"inventory|listings?\b|\blibrary|\bopac\b|datenbank|katalog|annuaire|каталог|"
     r"数据库|資料庫|目录|目錄|馆藏|一覧",
     re.I,

@@ -86,6 +86,8 @@ def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
         yield empty.binding(axis.between(axis.start, None))
     yield from window_probes(harvest)
     yield from typed[4:]
+    for choice in controls.choices[:1]:  # some forms want both a choice and a word
+        yield from (query.binding(choice.options[0]) for query in typed[:3])
     yield from _narrow_queries(harvest, words)
     if harvest.box:
         yield from (Query(wildcard=wildcard) for wildcard in _WILDCARDS[:2])
@@ -125,7 +127,8 @@ def find_match_all(harvest: Harvest, contact: Contact) -> Plan[Query | None]:
     if contact.lists_all:
         return contact.query
     empty = yield from harvest.peek(Query(), "probe")
-    if empty.state == "refused" or (harvest.controls.filters and not contact.query.terms):
+    has_choices = harvest.controls.filters or harvest.controls.forced
+    if empty.state == "refused" or (has_choices and not contact.query.terms):
         return Query()
     for wildcard in _WILDCARDS if harvest.box else ():
         query = Query(contact.query.bound, wildcard=wildcard)

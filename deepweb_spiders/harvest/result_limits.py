@@ -81,6 +81,13 @@ class ResultLimits:
             return False
         return self.falls_short(result) or _is_round(result.hits)
 
+    def looks_capped(self, result: Result) -> bool:
+        """Whether a list is worth further requests, for ending at a number that people choose."""
+        if result.exact and result.ended and self.falls_short(result):
+            return True
+        is_chosen = result.hits % (10 if result.hits <= 100 else 50) == 0
+        return self.may_be_capped(result) and is_chosen and result.hits >= 20
+
     def _proved_whole(self, result: Result) -> bool:
         # A total that equals the cap may be capped itself.
         return result.total == result.hits != self.cap and self.totals_proved

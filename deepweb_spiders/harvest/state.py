@@ -43,8 +43,7 @@ class Harvest:
         self.longest_text = _LONGEST_TEXT
         self.proved: set[str] = set()  # the probes that have been run
         self.informative: dict[str, bool] = {}  # whether each filter changes what comes back
-        self.first_term = ""  # of the probe that first gave records, if it had one
-        self.needed: set[str] = set()  # controls that had to be set before anything came back
+        self.needed: Bound = {}  # what had to be set before anything came back
         self.windows: dict[str, Window] = {}  # the probes that gave both dates, by key
         self.leaky: set[str] = set()  # filters whose parts lose records
         self.undividing: set[str] = set()  # terms that split nothing

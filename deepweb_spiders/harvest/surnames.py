@@ -1,15 +1,16 @@
-"""Registers that are searched by the start of a surname.
+"""Registers that are searched by the start of a name.
 
-The people that one name finds show no other surname, so the records held cannot suggest what to
-type, and random queries drawn from them say nothing of what is missing. The alphabet is walked.
+The records that one name finds show no other, so those held cannot suggest what to type, and
+random queries drawn from them say nothing of what is missing. The alphabet is walked instead.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from string import ascii_lowercase as letters
+from string import digits
 
 from deepweb_spiders.forms.lexicon import Lexicon
 from deepweb_spiders.harvest.controls import Box
@@ -18,7 +19,10 @@ from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import split
 from deepweb_spiders.harvest.state import Harvest
+from deepweb_spiders.page.text import words
+from deepweb_spiders.records.model import Record
 
+_NAME = Lexicon("name starts begins starting beginning nom nombre nome naam")
 _SURNAME = Lexicon("""
     surname* last_name lname family_name nachname familienname nom_de_famille apellido* cognome
     sobrenome achternaam efternamn nazwisko
@@ -35,31 +39,58 @@ COMMON_SURNAMES = """
 _MOST_ENUMERATED = 2  # letters; with more, most of the combinations begin no name
 _LONGEST_PREFIX = 12
 _PATIENCE = 300  # unlikelier beginnings in a row that find nothing
+_LEAST_SHOWN = 3
 
 
 def asks_for_surname(box: Box | None) -> bool:
-    return box is not None and _SURNAME.found_in(f"{box.label} {box.name.rpartition('$')[2]}")
+    return box is not None and _SURNAME.found_in(_said(box))
 
 
-def walk_surnames(harvest: Harvest, view: Query, name: str) -> Plan[bool | None]:
-    """Whether all was read; None if the box does not match by the start. `name` has records."""
-    whole = yield from harvest.peek(view.requiring(name), "operator probe")
-    if (yield from harvest.peek(view.requiring(name[1:]), "operator probe")).resembles(whole):
+def walk_alphabet(harvest: Harvest, view: Query, found: Result, term: str) -> Plan[bool | None]:
+    """Whether all was read; None if the box does not match by the start. `term` gave `found`."""
+    box = harvest.box
+    is_surname = asks_for_surname(box)
+    if not box or not (is_surname or _NAME.found_in(_said(box)) or _begin(harvest, found, term)):
         return None
-    for least in range(1, 4):
-        start = yield from harvest.peek(view.requiring(name[:least]), "operator probe")
+    stem = term if len(term) > _MOST_ENUMERATED else COMMON_SURNAMES[0]
+    for least in range(1, _MOST_ENUMERATED + 2):
+        start = yield from harvest.peek(view.requiring(stem[:least]), "operator probe")
         if start.hits or start.state == "refused":
             break
-    else:
+    if not (_begin(harvest, start, stem[:least]) or (is_surname and start.state == "refused")):
         return None
+    harvest.evidence.audits.clear()
     if least > _MOST_ENUMERATED:
         yield from _read_likeliest(harvest, view, least)
         return False
+    prefixes = [*map("".join, product(letters, repeat=least)), *digits * (not is_surname)]
     for _ in range(2):  # parts that were read before a cap showed are looked at again
         is_whole = True
-        for prefix in map("".join, product(letters, repeat=least)):
+        for prefix in prefixes:
             is_whole &= yield from _read(harvest, view, prefix)
     return is_whole
+
+
+def _said(box: Box) -> str:
+    return f"{box.label} {box.name.rpartition('$')[2]}"
+
+
+def _begin(harvest: Harvest, result: Result, prefix: str) -> bool:
+    """Whether a query's records have a column whose first or last word begins with the prefix."""
+
+    def judge() -> bool:
+        shown = harvest.shown_by(result)
+        columns = Counter(
+            (column, end)
+            for record in shown
+            for column, cell in record.fields.items()
+            for end in (0, -1)
+            if isinstance(cell, str) and (words(cell) or [""])[end].startswith(prefix)
+        )
+        return max(columns.values(), default=0) >= max(0.9 * len(shown), _LEAST_SHOWN)
+
+    is_latin = prefix.isascii() and prefix.isalpha()
+    return is_latin and harvest.ledger.decide(f"begin {result.key}", judge)
 
 
 def _read_likeliest(harvest: Harvest, view: Query, length: int) -> Plan[None]:
@@ -91,24 +122,35 @@ def _by_likelihood(length: int) -> Iterator[str]:
 
 def _read(harvest: Harvest, view: Query, prefix: str) -> Plan[bool]:
     """Too many of one beginning are split by a filter, by given name, or by the next letter."""
-    query = view.requiring(prefix)
-    result = yield from harvest.ask(query, "harvest", harvest.limits.overflows)
-    if not _is_cut_short(harvest, result):
+    query, limits, filters = view.requiring(prefix), harvest.limits, harvest.controls.filters
+    result = yield from harvest.ask(query, "harvest", limits.overflows)
+    if not (limits.overflows(result) or limits.looks_capped(result)):
         return result.state == "complete"
-    if filters := harvest.controls.filters:
-        if (yield from split(harvest, query, result, filters)):
-            return True
+    if filters and (yield from split(harvest, query, result, filters)):
+        return True
+    if len(prefix) >= _LONGEST_PREFIX:
+        return False
     boxes = (box for box in harvest.controls.boxes if box.name not in view.bound)
-    given = next((box for box in boxes if _GIVEN_NAME.found_in(f"{box.label} {box.name}")), None)
-    is_whole = len(prefix) < _LONGEST_PREFIX
-    for letter in letters if is_whole else ():
-        if given and len(prefix) > _MOST_ENUMERATED:
-            is_whole &= yield from _read(harvest, view.binding({given.name: letter}), prefix)
-        else:
-            is_whole &= yield from _read(harvest, view, prefix + letter)
+    given = next((box for box in boxes if _GIVEN_NAME.found_in(_said(box))), None)
+    if given and len(prefix) > _MOST_ENUMERATED:
+        parts = [(view.binding({given.name: letter}), prefix) for letter in letters]
+    else:
+        endings = harvest.ledger.decide(
+            f"endings {result.key}", lambda: _endings(harvest.shown_by(result), prefix)
+        )
+        parts = [(view, prefix + ending) for ending in endings]
+    is_whole = True
+    for part in parts:
+        is_whole &= yield from _read(harvest, *part)
     return is_whole
 
 
-def _is_cut_short(harvest: Harvest, result: Result) -> bool:
-    limits = harvest.limits
-    return limits.overflows(result) or (result.exact and limits.falls_short(result))
+def _endings(shown: Sequence[Record], prefix: str) -> list[str]:
+    """What may follow a prefix. A list in alphabetical order has shown all up to its last."""
+    titles = [record.title.lower() for record in shown]
+    last = ""
+    if titles and titles[-1].startswith(prefix):
+        following = [title[len(prefix) :][:1] for title in titles]
+        last = following[-1] if following == sorted(following) else ""
+    further_words = [f" {letter}" for letter in letters] if last == " " else []
+    return further_words + [letter for letter in letters if letter >= last or last > "z"]

@@ -27,7 +27,8 @@ def axis_works(harvest: Harvest, query: Query, axis: Axis, whole: Result) -> Pla
         far = axis.last if axis.stops else 10**9 * HUNDREDTHS
         beyond = yield from harvest.peek(query.binding(axis.between(far, None)), "range probe")
         return not whole.hits or beyond.sample != whole.sample[: len(beyond.sample) or None]
-    for axis.date_format in axis.date_formats:
+    for spelling in axis.date_formats:
+        axis.date_format = spelling
         after = yield from harvest.peek(
             query.binding(axis.between(_FAR_FUTURE, None)), "range probe"
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from dataclasses import replace
 
-from deepweb_spiders.harvest.auditing import audit
+from deepweb_spiders.harvest.auditing import audit, look_beyond
 from deepweb_spiders.harvest.controls import Choice
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.keywords import harvest_by_terms
@@ -14,7 +14,7 @@ from deepweb_spiders.harvest.probing import Contact, find_match_all
 from deepweb_spiders.harvest.query import Query
 from deepweb_spiders.harvest.splitting import drain, split
 from deepweb_spiders.harvest.state import Harvest
-from deepweb_spiders.harvest.surnames import asks_for_surname, walk_surnames
+from deepweb_spiders.harvest.surnames import walk_alphabet
 from deepweb_spiders.harvest.windows import walk_windows
 
 _SPOT_CHECKS = 5
@@ -33,9 +33,8 @@ def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[boo
         return (yield from walk_windows(harvest, window))
     match_all = yield from find_match_all(harvest, contact)
     harvest.evidence.counts_everything = not forced
-    harvest.first_term = next(iter(contact.query.terms), "")
-    harvest.needed = set(contact.query.bound)
-    done = yield from _harvest_view(harvest, first, match_all)
+    harvest.needed = {n: v for n, v in contact.query.bound.items() if n not in names}
+    done = yield from _harvest_view(harvest, first, match_all, contact)
     # Like Madhavan et al., vary further choices only under settings that gave new records.
     views: deque[tuple[Query, list[Choice]]] = deque([(first, forced)])
     while views:
@@ -46,7 +45,7 @@ def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[boo
                 other = view.binding(option)
                 hits, new = yield from _sample(harvest, other, match_all)
                 if new:
-                    done &= yield from _harvest_view(harvest, other, match_all)
+                    done &= yield from _harvest_view(harvest, other, match_all, contact)
                 if new or not hits:
                     views.append((other, choices[at + 1 :]))
                 repeats = 0 if new else repeats + bool(hits)
@@ -67,28 +66,29 @@ def _sample(harvest: Harvest, view: Query, match_all: Query | None) -> Plan[tupl
     """Look for records that only this view shows."""
     hits = new = 0
     if match_all is not None:
-        result = yield from harvest.peek(replace(match_all, bound=view.bound), "hidden records")
+        everything = replace(match_all, bound={**harvest.needed, **view.bound})
+        result = yield from harvest.peek(everything, "hidden records")
         hits, new = result.hits, result.new + (result.state == "refused")
         new += harvest.ledger.decide(
             f"larger {result.key}", lambda: (result.total or 0) > harvest.ledger.known
         )
-        if new or result.ended:
+        if new or (result.ended and (hits or not harvest.needed)):
             return hits, new
     tally = yield from audit(harvest, view, f"view {harvest.key(view)}", 3, enough=1)
     return hits + tally.hits, tally.new
 
 
-def _harvest_view(harvest: Harvest, view: Query, match_all: Query | None) -> Plan[bool]:
+def _harvest_view(
+    harvest: Harvest, view: Query, match_all: Query | None, contact: Contact
+) -> Plan[bool]:
     harvest.view = view
     if match_all is not None and (
         yield from _list_all(harvest, replace(match_all, bound=view.bound))
     ):
         return True
-    if asks_for_surname(harvest.box) and harvest.first_term:
-        harvest.evidence.audits.clear()
-        is_whole = yield from walk_surnames(harvest, view, harvest.first_term)
-        if is_whole is not None:
-            return is_whole
+    term = next(iter(contact.query.terms), "")
+    if (is_whole := (yield from walk_alphabet(harvest, view, contact.result, term))) is not None:
+        return is_whole
     harvest.evidence.all_views_whole = False
     boxes = sorted(harvest.controls.boxes, key=lambda box: box is not harvest.box)
     for box in boxes:
@@ -118,6 +118,8 @@ def _list_all(harvest: Harvest, everything: Query) -> Plan[bool]:
         # Any new record shows a silent cap; so does a total that the list did not reach.
         name = f"whole {result.key}"
         tally = yield from audit(harvest, everything, name, _SPOT_CHECKS, enough=1)
+        if not tally.new and limits.looks_capped(result):
+            tally = yield from look_beyond(harvest, everything)
         if whole and not tally.new and not (result.exact and limits.falls_short(result)):
             return True
         if result.state != "complete" or not (tally.new or limits.may_be_capped(result)):

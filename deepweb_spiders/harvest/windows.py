@@ -29,7 +29,8 @@ def window_probes(harvest: Harvest) -> Iterator[Query]:
     recent = min(this_month - 31, last)
     tries = [(recent, span) for span in _SPANS] + [(recent - _LOOK_BACK, s) for s in _SPANS[1::2]]
     for high, span in tries:
-        for axis.date_format in axis.date_formats if high > first else ():
+        for spelling in axis.date_formats if high > first else ():
+            axis.date_format = spelling
             window = Window(axis, max(high - span, first), high, axis.date_format)
             query = Query().binding(axis.between(window.low, window.high))
             harvest.windows[harvest.key(query)] = window
@@ -61,7 +62,7 @@ def _read(harvest: Harvest, axis: Axis, low: int, high: int) -> Plan[bool]:
     """Halve a range until it fits, and split a single day by the other filters."""
     query, limits = Query().binding(axis.between(low, high)), harvest.limits
     result = yield from harvest.ask(query, "harvest", limits.overflows)
-    if not (limits.overflows(result) or (low < high and limits.may_be_capped(result))):
+    if not (limits.overflows(result) or (low < high and limits.looks_capped(result))):
         return result.state == "complete"
     if low == high:
         others = [knob for knob in harvest.controls.filters if knob is not axis]

@@ -1,9 +1,10 @@
-"""Paid rows among the results, which look like records but lead through a counter of clicks."""
+"""Rows among the results that are no records: paid ones, headings and page numbers."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from deepweb_spiders.records.model import Row
 
@@ -11,7 +12,17 @@ _MARKS = frozenset(
     "ad ads advert advertisement sponsored promoted anzeige gesponsert werbung sponsorisé "
     "publicité patrocinado anuncio sponsorizzato реклама 广告 廣告 推广 赞助 広告 pr 광고".split()
 )
+_PAGE_NUMBERS = re.compile(r"(?:(?:[0-9]{1,4}|\.\.\.|[…<>«»]+|First|Last|Next|Prev\w*)(?: |$))+")
 _PLACE = re.compile(r"https?://[^/]*(?:/[^/?]*(?=[/?]))?")
+
+
+def is_heading_or_pager(text: str, headings: Collection[str]) -> bool:
+    if text in headings:
+        return True
+    if not _PAGE_NUMBERS.fullmatch(text):
+        return False
+    numbers = [int(word) for word in text.split() if word.isdecimal()]
+    return len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def without_adverts(rows: list[Row]) -> list[Row]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from deepweb_spiders.page.page import Element, Page
-from deepweb_spiders.records.adverts import without_adverts
+from deepweb_spiders.records.adverts import is_heading_or_pager, without_adverts
 from deepweb_spiders.records.collector import collector_paused
 from deepweb_spiders.records.cues import nothing_found_notices, own_query, search_terms
 from deepweb_spiders.records.evidence import notices_beside
@@ -86,6 +86,8 @@ class SourceReader:
         if terms and self._stands_in(page, readings, terms):
             return []
         layout = wrapper.layout
+        headings = {" ".join(filter(None, other.layout.headers)) for other in self._wrappers}
+        readings = [r for r in readings if not is_heading_or_pager(r.text, headings)]
         width = len(layout.slots)
         rows = layout.rows(readings, Clues(page, bound, self._heritage(layout)))
         self._changes += len(layout.slots) - width

@@ -11,6 +11,7 @@ from lxml import etree
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.records.paging.steps import step
 from deepweb_spiders.records.paging.surroundings import lineage, names
+from deepweb_spiders.records.paging.wording import caption
 
 NUMBER = re.compile(
     r"[\[(]? ?(?:[Pp]age |第)?([0-9]{1,6})(?: ?[-–] ?([0-9]{1,6}))?[页頁]? ?[\]),]?"
@@ -59,10 +60,16 @@ def row_in(page: Page, box: Element, numbered: Mapping[Element, re.Match[str]]) 
         # Several numbers that lead nowhere make a calendar or a ranking.
         if len(present) == 1:
             after = run[present[0] + 1 :]
-            return Row(box, after[0].control if after else None, is_regular)
+            return Row(box, after[0].control if after else _dots(box, numbered), is_regular)
         if not present and run[0].first == 2:
             return Row(box, run[0].control, is_regular)
     return None
+
+
+def _dots(box: Element, numbered: Mapping[Element, re.Match[str]]) -> Element | None:
+    """The link "…" after a row's last number, which opens the next block of pages."""
+    marks = [a for a in box.iter("a") if a in numbered or caption(a) in ("...", "…")]
+    return marks[-1] if len(marks) > 1 and marks[-1] not in numbered else None
 
 
 def _entries(box: Element, numbered: Mapping[Element, re.Match[str]]) -> list[_Entry]:

@@ -52,7 +52,7 @@ class Pager:
         way = choose_way(page, targets)
         if way:
             self._control = _known_control(way, targets)
-        return way.request if way else None
+        return way.request if way else targets.by_menu()
 
     def _total(self, page: Page) -> Total | None:
         if self._announcement:

@@ -13,12 +13,18 @@ from deepweb_spiders.forms.safety import button_refusal, link_refusal
 from deepweb_spiders.forms.submit import submission
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.request import HttpRequest
-from deepweb_spiders.records.paging.steps import PAGE_NUMBER
+from deepweb_spiders.records.paging.steps import PAGE_NUMBER, is_position, step
 
 _ADDRESS_ATTRIBUTES = ("data-url", "data-href", "data-next", "data-next-url", "hx-get")
 _POSTBACK = re.compile(
     r"""(?:__doPostBack|PostBackOptions)\(\s*\\?['"]([^'"\\]+)\\?['"]\s*,\s*\\?['"]([^'"\\]*)"""
 )
+_FACES_LINK = re.compile(
+    r"(?:jsfcljs|faces\.cljs|mojarra\.cljs|addSubmitParam)\([^{]{0,200}\{([^}]*'\s*:\s*'[^}]*)\}"
+    r"|(?:oam\.submitForm|oamSubmitForm)\('([^']+)'\s*,\s*'([^']+)'"
+)
+_QUOTED_PAIR = re.compile(r"'([^']+)'\s*:\s*'([^']*)'")
+_FIGURES = re.compile(r"[0-9]+")
 _GOES_TO = re.compile(
     r"""location(?:\.href)?\s*(?:=|\.assign\(|\.replace\()\s*['"]([^'"]+)['"](?!\s*\+)"""
 )
@@ -43,6 +49,8 @@ class Targets:
         if postback := _POSTBACK.search(script):
             if control.tag == "a" or control.get("type") == "button":
                 return self._post_back(control, postback[1], postback[2])
+        elif pressed := _FACES_LINK.search(script):
+            return self._press_faces_link(control, pressed)
         elif goes := _GOES_TO.search(script):
             return self.link(goes[1])
         for key in _ADDRESS_ATTRIBUTES:
@@ -70,6 +78,35 @@ class Targets:
             if any(c.get("name") in ("__EVENTTARGET", "__VIEWSTATE") for c in markup.controls):
                 values = {"__EVENTTARGET": target, "__EVENTARGUMENT": argument}
                 return self._send(element, self._form(markup)[0], values, NO_BUTTON)
+        return None
+
+    def _press_faces_link(self, element: Element, script: re.Match[str]) -> HttpRequest | None:
+        """JavaServer Faces sends the form around a link, with fields that name the link."""
+        values = dict(_QUOTED_PAIR.findall(script[1] or "")) or {f"{script[2]}:_idcl": script[3]}
+        around = next(element.iterancestors("form"), None)
+        markup = next((markup for markup in self._markup if markup.form is around), None)
+        if markup is None or any(
+            button_refusal(Control(n, "postback", v)) for n, v in values.items()
+        ):
+            return None
+        return self._send(element, self._form(markup)[0], values, NO_BUTTON)
+
+    def by_menu(self) -> HttpRequest | None:
+        """The next page, where a list of page numbers is the only way to it."""
+        for menu in self.page.root.iter("select"):
+            name, options = menu.get("name", ""), menu.findall("option")
+            labels = [_FIGURES.findall(option.text or "")[:1] for option in options]
+            if len(options) < 2 or labels != [[str(n + 1)] for n in range(len(options))]:
+                continue
+            at = next((n for n, o in enumerate(options) if o.get("selected") is not None), 0) + 1
+            value = options[at].get("value", str(at + 1)) if at < len(options) else ""
+            is_offset = is_position(name) and menu.get("onchange") and value != str(at + 1)
+            if "?" in value or "/" in value:
+                is_forward = step(self.page.url, self.page.resolve(value) or "") == "forward"
+                return self.link(value) if is_forward else None
+            if value and (PAGE_NUMBER.fullmatch(name) or is_offset):
+                for markup in (markup for markup in self._markup if menu in markup.controls):
+                    return self._send(menu, self._form(markup)[0], {name: value}, NO_BUTTON)
         return None
 
     def _by_page_field(self, element: Element, script: str) -> HttpRequest | None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
+from deepweb_spiders.harvest.doorways import way_to_results
 from deepweb_spiders.harvest.exchange import Answer, Step
 from deepweb_spiders.harvest.notices import EmptyPages
 from deepweb_spiders.page.page import Page
@@ -37,6 +38,7 @@ class ResultPages:
         self._promised = 0  # records that the last page's total leaves for later pages
         self._asked_again: Step | None = None
         self._vain_repeats = 0
+        self._has_doorways = self._answers_directly = False
         self._lone: Page | None = None  # the last record's page that a search led straight to
 
     async def fetch(self, step: Step) -> Page:
@@ -46,7 +48,10 @@ class ResultPages:
         if step.move == "first":
             if step.listing:
                 return await querier.page(HttpRequest(step.listing))
-            return await querier.first_page(values, retries)
+            page = await querier.first_page(values, retries)
+            inner = None if self._answers_directly else way_to_results(page)
+            self._has_doorways |= inner is not None
+            return await querier.page(HttpRequest(inner), retries) if inner else page
         way = self._ways_on.get(step.sort_link if step.move == "sort" else step.move)
         request = HttpRequest(step.bookmark) if step.bookmark else way
         if request is None:  # this page offers no such order
@@ -61,10 +66,10 @@ class ResultPages:
             self._empty_pages.learn_no_results(page)
             return []
         is_hit = step.move == "first" and not step.listing and page.status < 400
-        if is_hit and self._was_redirected(step, page):
-            if (lone := self.reader.read_lone(page)) is not None:
-                self._lone = page
-                return lone
+        lone = self.reader.read_lone(page) if is_hit and self._was_redirected(step, page) else None
+        if lone is not None:
+            self._lone = page
+            return lone
         return self.reader.read(page, step.words, step.labelled)
 
     def _was_redirected(self, step: Step, page: Page) -> bool:
@@ -108,6 +113,7 @@ class ResultPages:
             return Answer(too_broad=refused and step.purpose != "no results")
         if page is self._lone:
             return Answer(records)  # its "next" is another record
+        self._answers_directly = not self._has_doorways
         paging = self._pager.read(page)
         answer = Answer(records, paging.next is not None)
         if paging.total:
