@@ -44,7 +44,7 @@ def audit(harvest: Harvest, view: Query, name: str, queries: int, enough: int = 
 
 
 def look_beyond(harvest: Harvest, view: Query) -> Plan[Tally]:
-    """Queries that owe nothing to the records held, whose words may all be from one end of a list."""
+    """Queries that owe nothing to the records held, which may all be from one end of a list."""
     plain = replace(view, wildcard="")
     queries = [plain.requiring(word) for word in _LATE_WORDS if harvest.box]
     for choice in [knob for knob in harvest.controls.filters if not isinstance(knob, Axis)][:1]:

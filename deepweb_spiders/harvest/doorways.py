@@ -13,7 +13,8 @@ from deepweb_spiders.page.text import visible_text
 _SHOWS_THEM = re.compile(
     r"\W*(?:(?:click here to )?(?:display|view|show|see|list) (?:the |all |these |your )?"
     r"(?:[\d,]+ )?(?:search )?(?:records?|results?|hits|matches|titles)|"
-    r"(?:treffer|ergebnisse) anzeigen|(?:voir|afficher) les (?:résultats|notices)|ver resultados)\W*",
+    r"(?:treffer|ergebnisse) anzeigen|(?:voir|afficher) les (?:résultats|notices)|"
+    r"ver resultados)\W*",
     re.I,
 )
 _NAMES_RESULTS = re.compile(r"result|hits|list", re.I)

@@ -52,7 +52,7 @@ def walk_alphabet(harvest: Harvest, view: Query, found: Result, term: str) -> Pl
     is_surname = asks_for_surname(box)
     if not box or not (is_surname or _NAME.found_in(_said(box)) or _begin(harvest, found, term)):
         return None
-    stem = term if len(term) > _MOST_ENUMERATED else COMMON_SURNAMES[0]
+    stem = term if len(term) > _MOST_ENUMERATED + 1 else COMMON_SURNAMES[0]
     for least in range(1, _MOST_ENUMERATED + 2):
         start = yield from harvest.peek(view.requiring(stem[:least]), "operator probe")
         if start.hits or start.state == "refused":

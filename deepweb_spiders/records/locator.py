@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from lxml import etree
@@ -47,6 +49,8 @@ class Locator:
         found: list[Element] = self._find(page.root)
         if self.cut is None:
             shown = [e for e in found if not is_hidden(e)]
+            if len(shown) > 1 and shown[0].tag == "p":
+                shown[:0] = _unopened_paragraph(shown[0])
             return [Span((element,)) for element in shown]
         return [span for parent in found for span in _cut_up(parent, self.cut)]
 
@@ -81,6 +85,18 @@ def _shared_class(elements: list[Element]) -> str:
     classes = [class_names(element.get("class", "")) for element in elements]
     name = classes[0][0] if classes[0] else ""
     return name if _PLAIN_NAME.fullmatch(name) and all(name in own for own in classes) else ""
+
+
+def _unopened_paragraph(second: Element) -> list[Element]:
+    """Where `<p>` is written between records, the first has none. It is given one, in a copy."""
+    before = list(islice(second.itersiblings(preceding=True), len(second)))[::-1]
+    if len(second) < 2 or [e.tag for e in before] != [e.tag for e in second]:
+        return []
+    paragraph = etree.Element("p")
+    if (second.text or "").strip():
+        paragraph.text = before[0].xpath("string(preceding-sibling::node()[1][self::text()])")
+    paragraph.extend(map(deepcopy, before))
+    return [paragraph]
 
 
 def _cut_up(parent: Element, cut: Cut) -> list[Span]:
