@@ -48,12 +48,22 @@ class TermChooser:
 
     def choose(self) -> Pick:
         pick = self._from_records()
-        if pick.terms or self._box.type != "text":
+        if pick.terms or self._box.type == "date":
             return pick
+        if self._box.type == "number":
+            return Pick("fill", self._neighbours()[:1], [])
         # The records held may form an island of their own words.
         vocabulary = self._harvest.findings.vocabulary(self._box)
         untried = (word for word in self._harvest.seed_words if not vocabulary.was_tried(word))
         return Pick("fill", list(islice(untried, 1)), [])
+
+    def _neighbours(self) -> list[str]:
+        """Untried numbers beside those that found records, which need not show them."""
+        results = self._harvest.ledger.results.values()
+        typed = {str(result.values.get(self._box.name)): result.hits for result in results}
+        found = [int(text) for text, hits in typed.items() if hits and text.isdecimal()]
+        near = (str(number + by) for by in (-1, 1, -2, 2, -3, 3) for number in found)
+        return [text for text in near if text not in typed]
 
     def _from_records(self) -> Pick:
         harvest, limits = self._harvest, self._harvest.limits

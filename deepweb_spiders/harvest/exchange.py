@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, TypeVar
 
 from deepweb_spiders.harvest.query import Bound
 from deepweb_spiders.records.model import Record
+from deepweb_spiders.records.offers import Facet
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Answer:
     failed: bool = False
     too_broad: bool = False
     offers_larger: bool = False
+    facets: Sequence[Facet] = ()
     sort_links: Sequence[str] = ()
     bookmark: str = ""  # the next page's address, if it works without a session
 

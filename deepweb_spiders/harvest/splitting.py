@@ -14,9 +14,10 @@ from deepweb_spiders.harvest.controls import Choice
 from deepweb_spiders.harvest.exchange import Plan
 from deepweb_spiders.harvest.ledger import Result
 from deepweb_spiders.harvest.operators import learn_conjunction, learn_exclusion
-from deepweb_spiders.harvest.query import Query
+from deepweb_spiders.harvest.query import Bound, Query
 from deepweb_spiders.harvest.state import Harvest
 from deepweb_spiders.harvest.sweeping import axis_works, sweep
+from deepweb_spiders.records.offers import Facet
 
 Filters = Sequence[Axis | Choice]
 
@@ -57,6 +58,8 @@ def split(
             return whole
         harvest.leaky.add(knob.name)  # such as a price range, where some records have no price
         splits += 1
+    if (yield from _split_by_facet(harvest, query, result, depth)):
+        return True
     by_terms = yield from _split_on_terms(harvest, query, result, depth)
     # A part that could not be read whole has been read in every order already.
     return (yield from _see_both_ends(harvest, query)) if by_terms is None else by_terms
@@ -86,6 +89,31 @@ def _lost_records(harvest: Harvest, result: Result, way: str) -> bool:
         f"lost {result.key} {way}",
         lambda: not all(ledger.seen_after(result, identity) for identity in result.sample),
     )
+
+
+def _split_by_facet(harvest: Harvest, query: Query, result: Result, depth: int) -> Plan[bool]:
+    """Follow the links of the cheapest facet whose counts add up to the whole list."""
+    limits = harvest.limits
+
+    def cost(facet: Facet) -> float:
+        too_long = sum(count for count in facet.counts.values() if count > limits.capacity)
+        return len(facet.counts) + (sum(facet.counts.values()) + 2 * too_long) / limits.page_size
+
+    def choose() -> list[Bound]:
+        covering = [
+            facet
+            for facet in dict(harvest.facets).get(result.key, ())
+            if sum(facet.counts.values()) >= (result.total or 0) > max(facet.counts.values())
+            and facet.parameter not in query.bound
+        ]
+        best = min(covering, key=cost, default=None)
+        return [{best.parameter: value} for value in best.counts] if best else []
+
+    parts = harvest.ledger.decide(f"facet {result.key}", choose)
+    whole = bool(parts)
+    for part in parts:
+        whole &= yield from drain(harvest, query.binding(part), (), depth + 1)
+    return whole and not _lost_records(harvest, result, "facet")
 
 
 def _split_on_terms(

@@ -20,6 +20,7 @@ from deepweb_spiders.harvest.result_limits import ResultLimits
 from deepweb_spiders.harvest.searched_columns import Fields
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.records.model import Record
+from deepweb_spiders.records.offers import Facet
 
 # Percent-encoded. Most servers take addresses of 4,000 characters; a refusal halves it.
 _LONGEST_TEXT = 3000
@@ -45,6 +46,7 @@ class Harvest:
         self.informative: dict[str, bool] = {}  # whether each filter changes what comes back
         self.needed: Bound = {}  # what had to be set before anything came back
         self.windows: dict[str, Window] = {}  # the probes that gave both dates, by key
+        self.facets: deque[tuple[str, Sequence[Facet]]] = deque(maxlen=_SHOWN_QUERIES * 2)  # by key
         self.leaky: set[str] = set()  # filters whose parts lose records
         self.undividing: set[str] = set()  # terms that split nothing
         self.gone: list[str] = []  # identities of stored records that the site no longer has
@@ -171,6 +173,8 @@ class Harvest:
         self.new_records = self.ledger.enter(result, answer, may_repeat)
         self.findings.add(self.new_records)
         self.limits.page_size = max(self.limits.page_size, len(answer.records))
+        if answer.facets:
+            self.facets.append((result.key, answer.facets))
         self.sort_links = self.sort_links or list(answer.sort_links)
         shown = self._shown.setdefault(result.key, [])
         shown += answer.records[: _SHOWN_RECORDS - len(shown)]

@@ -6,7 +6,7 @@ random queries drawn from them say nothing of what is missing. The alphabet is w
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from string import ascii_lowercase as letters
@@ -40,6 +40,7 @@ _MOST_ENUMERATED = 2  # letters; with more, most of the combinations begin no na
 _LONGEST_PREFIX = 12
 _PATIENCE = 300  # unlikelier beginnings in a row that find nothing
 _LEAST_SHOWN = 3
+_LONGEST_NAME = 10  # words
 
 
 def asks_for_surname(box: Box | None) -> bool:
@@ -76,18 +77,20 @@ def _said(box: Box) -> str:
 
 
 def _begin(harvest: Harvest, result: Result, prefix: str) -> bool:
-    """Whether a query's records have a column whose first or last word begins with the prefix."""
+    """Whether a query found a column of names that begin with the prefix, and go on beyond it."""
 
     def judge() -> bool:
         shown = harvest.shown_by(result)
-        columns = Counter(
-            (column, end)
-            for record in shown
-            for column, cell in record.fields.items()
-            for end in (0, -1)
-            if isinstance(cell, str) and (words(cell) or [""])[end].startswith(prefix)
+        begun: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+        for column, cell in (pair for record in shown for pair in record.fields.items()):
+            said = words(cell) if isinstance(cell, str) else []
+            for end in (0, -1) if 0 < len(said) <= _LONGEST_NAME else ():
+                begun[column, end] += [said[end]] * said[end].startswith(prefix)
+        return any(
+            len(names) >= max(0.9 * len(shown), _LEAST_SHOWN)
+            and names.count(prefix) * 2 < len(names)
+            for names in begun.values()
         )
-        return max(columns.values(), default=0) >= max(0.9 * len(shown), _LEAST_SHOWN)
 
     is_latin = prefix.isascii() and prefix.isalpha()
     return is_latin and harvest.ledger.decide(f"begin {result.key}", judge)

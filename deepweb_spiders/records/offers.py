@@ -1,9 +1,10 @@
-"""Other views of a result list that its page offers: larger pages, and other orders."""
+"""Other views of a result list that its page offers: larger pages, other orders and facets."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
 from deepweb_spiders.forms.buttons import NO_BUTTON
@@ -26,8 +27,14 @@ _NAMES_A_SIZE = Lexicon("""
     *results* length display items take 每页 每頁 pro_seite par_page por_página
 """)
 _NAMES_AN_ORDER = Lexicon("sort* *sortby* order orderby ordering orden tri 排序")
+_COUNT = re.compile(r"\S[\s(\[]+([0-9][0-9,.]{0,10})[)\]]?\s*$")
 _SMALLEST_SIZE = 5
 _MOST_ORDERS = 24
+
+
+class Facet(NamedTuple):
+    parameter: str
+    counts: dict[str, int]  # of records, by value
 
 
 def page_size_offers(page: Page) -> list[tuple[int, HttpRequest]]:
@@ -55,6 +62,25 @@ def sort_offers(page: Page) -> list[tuple[str, HttpRequest]]:
     for label, request in _choices(page, "sort"):
         offers.setdefault(label, request)
     return list(offers.items())[:_MOST_ORDERS]
+
+
+def facet_offers(page: Page) -> list[Facet]:
+    """The links that narrow the list by one parameter and give a count, grouped by facet."""
+    here = urlsplit(page.url)
+    present = {name for name, _ in parse_qsl(here.query)}
+    facets: dict[tuple[str, str], dict[str, int]] = {}
+    for link in links(page):
+        changes = [pair for pair in _changes(page, link) if not is_position(pair[0])]
+        if len(changes) != 1 or changes[0][0] in present or urlsplit(link.url).path != here.path:
+            continue
+        (name, value), parent = changes[0], link.element.getparent()
+        is_alone = parent is not None and len(parent.findall(".//a")) == 1
+        shown = parent if parent is not None and is_alone else link.element
+        count = _COUNT.search(" ".join(shown.itertext()) + (shown.tail or "") * (not is_alone))
+        if count and _is_usable(page, link):
+            field = value.partition(":")[0] if ":" in value else ""  # as in `fq=format:Book`
+            facets.setdefault((name, field), {})[value] = int(re.sub(r"\D", "", count[1]))
+    return [Facet(name, counts) for (name, _), counts in facets.items() if len(counts) > 1]
 
 
 def _links_and_menus(page: Page) -> Iterator[Link]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,8 @@ from deepweb_spiders.records.locator import Locator
 LONG_ENOUGH = 3  # records that show a list's form; fewer may have been cut out wrongly
 _CONFIRMATIONS = 2
 _MOST_STRANGERS = 200
+# One list may hold books, people and videos, which share only such a class.
+_NAMES_A_HIT = re.compile(r"(?:search[-_]?)?(?:result|hit|record)(?:[-_]?(?:item|row))?", re.I)
 
 
 @dataclass
@@ -47,7 +50,13 @@ class Wrapper:
         if not name:
             return layout.fits(reading)
         if reading.first is not None and name in reading.first.get("class", ""):
-            return layout.fits(reading) or layout.resembles(reading)
+            is_other_type = (
+                _NAMES_A_HIT.fullmatch(name)
+                and name in reading.first.get("class", "").split()
+                and len(reading.cells.texts) > 1
+                and any(link and not text.isdigit() for _, text, link in reading.cells.texts[:2])
+            )
+            return layout.fits(reading) or layout.resembles(reading) or bool(is_other_type)
         return layout.is_whole(reading)
 
     def confirm(self, readings: Sequence[Reading]) -> None:

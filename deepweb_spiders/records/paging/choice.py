@@ -18,6 +18,7 @@ from deepweb_spiders.records.paging.targets import Targets
 from deepweb_spiders.records.paging.wording import caption, caption_saying, hint_saying
 
 CONTROL_TAGS = ("a", "button", "input", "link", "area")
+_CLICKABLE_TAGS = ("span", "li", "td", "div", "img")
 
 # Each kind of evidence counts once for a request, however many controls send it.
 _WEIGHTS = {
@@ -56,7 +57,11 @@ class Way:
 
 
 def choose_way(page: Page, targets: Targets, within: Element | None = None) -> Way | None:
-    controls = (page.root if within is None else within).iter(*CONTROL_TAGS)
+    box = page.root if within is None else within
+    controls = list(box.iter(*CONTROL_TAGS))
+    if "onclick" in page.html or "onClick" in page.html:
+        clickable = (e for e in box.iter(*_CLICKABLE_TAGS) if e.get("onclick") and len(e) < 2)
+        controls += [element for element in clickable if element.find("a") is None]
     said, numbered = _read_controls(controls)
     surroundings = Surroundings(page)
     rows = list(number_rows(page, numbered))

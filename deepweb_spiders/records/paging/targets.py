@@ -28,8 +28,14 @@ _FIGURES = re.compile(r"[0-9]+")
 _GOES_TO = re.compile(
     r"""location(?:\.href)?\s*(?:=|\.assign\(|\.replace\()\s*['"]([^'"]+)['"](?!\s*\+)"""
 )
+_CALL = re.compile(r"""(\w{1,40})\(\s*['"]?(\d{1,6})['"]?\s*\)""")
+_BUILDS_ADDRESS = re.compile(
+    r"""location(?:\.href)?\s*=\s*['"]([^'"]+)['"]\s*\+\s*(\w+)\s*"""
+    r"""(?:\+\s*['"]([^'"]*)['"]\s*)?(?:;|$)"""
+)
+_LONGEST_FUNCTION = 1000
 _SETS_A_FIELD = re.compile(r"""(\w+)['"]?[)\]]?\.value\s*=\s*['"]?(\d+)""")
-_PASSES_A_NUMBER = re.compile(r"""\w\(\s*['"]?(\d{1,6})['"]?\s*\)""")
+_PASSES_A_NUMBER = re.compile(r"""\w\(\s*['"]?(\d{1,6})['"]?\s*(?:\)|,\s*['"]\D)""")
 _NEVER_SENT = frozenset({"password", "file", "textarea"})
 
 
@@ -56,11 +62,24 @@ class Targets:
         for key in _ADDRESS_ATTRIBUTES:
             if (address := control.get(key)) and ("/" in address or "?" in address):
                 return self.link(address)
-        return self._by_page_field(control, script) or self._press(control)
+        by_script = self._by_function(script) or self._by_page_field(control, script)
+        return by_script or self._press(control)
 
     def link(self, reference: str) -> HttpRequest | None:
         url = self.page.resolve(reference)
         return HttpRequest(url) if url and not link_refusal(url) else None
+
+    def _by_function(self, script: str) -> HttpRequest | None:
+        """A call such as `goPage(3)`, of a function that puts its number into an address."""
+        call = _CALL.search(script)
+        head = call and re.search(rf"function\s+{call[1]}\s*\(\s*(\w+)\s*\)\s*\{{", self.page.html)
+        if not call or not head:
+            return None
+        body = self.page.html[head.end() : head.end() + _LONGEST_FUNCTION].partition("}")[0]
+        built = _BUILDS_ADDRESS.search(body)
+        if not built or built[2] != head[1]:
+            return None
+        return self.link(f"{built[1]}{call[2]}{built[3] or ''}")
 
     def _press(self, element: Element) -> HttpRequest | None:
         for markup in self._markup if element.tag != "a" else ():

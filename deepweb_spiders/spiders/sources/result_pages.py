@@ -13,7 +13,7 @@ from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.page.urls import without_session
 from deepweb_spiders.records.model import Record
-from deepweb_spiders.records.offers import page_size_offers, sort_offers
+from deepweb_spiders.records.offers import facet_offers, page_size_offers, sort_offers
 from deepweb_spiders.records.paging import Pager
 from deepweb_spiders.records.reader import SourceReader
 from deepweb_spiders.spiders.querying import Querier
@@ -128,6 +128,9 @@ class ResultPages:
         elif step.page == 1:
             if answer.has_next or (answer.total or 0) > len(records):
                 answer.offers_larger = self._note_page_sizes(step, page, len(records))
+            is_plain = not (step.listing or step.words or self._querier.has_session)
+            if is_plain and (answer.total or 0) > len(records):
+                answer.facets = facet_offers(page)
             if step.sort_link or self._sort_looks < _LOOKS_FOR_SORTS:
                 self._sort_looks += 1
                 offers = dict(sort_offers(page))
