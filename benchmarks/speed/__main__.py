@@ -16,11 +16,12 @@ import psutil
 import redis
 from pymongo import MongoClient
 
-from benchmarks.speed.site import Catalogue
+from benchmarks.speed.site import PAGE_SIZE, Catalogue
 from deepweb_spiders.cli.output import print_table
 from deepweb_spiders.demo.server import serve
 from tests.support import services
 
+COMPARED = {"_id": 0, "url": 1, "title": 1, "text": 1, "fields": 1, "values": 1}
 PEERS = {
     "ordinary": "(a) Scrapy and scrapy-redis, ordinary",
     "tuned": "(b) the same, hand-tuned",
@@ -61,11 +62,7 @@ def main() -> None:
         )
         sites = [Catalogue(args.pages, seed) for seed in range(args.sites)]
         seeds = [stack.enter_context(serve(s, f"127.0.0.{n + 1}")).url for n, s in enumerate(sites)]
-        truth = {
-            (f"{seed}book/{book['n']}", book["title"])
-            for seed, site in zip(seeds, sites, strict=True)
-            for book in site.books
-        }
+        size, first_rows = args.sites * args.pages * PAGE_SIZE, None
         for name in args.only:
             mongo_url = f"{store.url}/{name}"
             before = cpu_seconds([queue, store])
@@ -76,10 +73,12 @@ def main() -> None:
             spent = zip(cpu_seconds([queue, store]), before, strict=True)
             costs[name] = [1000 * (a - b) / (args.sites * args.pages) for a, b in spent]
             with MongoClient(mongo_url) as client:
-                rows = [(row["url"], row["title"]) for row in client[name].records.find()]
+                rows = list(client[name].records.find({}, COMPARED).sort("url"))
                 client.drop_database(name)
-            if name != "download" and (set(rows) != truth or len(rows) != len(truth)):
-                sys.exit(f"{name} stored {len(rows)} rows that are not the {len(truth)} true ones")
+            if name != "download":
+                first_rows = first_rows or rows
+                if len(rows) != size or rows != first_rows:
+                    sys.exit(f"{name} stored {len(rows)} rows that differ from the others' {size}")
             redis.from_url(queue.url).flushall()
     ours = sum(costs.get("ours", [0]))
     print_table(

@@ -20,7 +20,7 @@ async def main(mongo_url: str, *seeds: str) -> None:
     crawler = ParselCrawler(
         storage_client=MemoryStorageClient(),
         configuration=Configuration(log_level="ERROR"),
-        statistics_log_format="inline",
+        configure_logging=False,
     )
 
     @crawler.router.default_handler

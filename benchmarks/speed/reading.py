@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from lxml import etree
 from parsel import Selector
 from pymongo import MongoClient, UpdateOne
 
 BATCH = 1000
-FIELDS = ("author", "year", "length", "summary", "price")
+# Our column names, and the classes that the peers are told hold them.
+FIELDS = {
+    "author": "author",
+    "published": "year",
+    "pages": "length",
+    "summary": "summary",
+    "price": "price",
+}
 
 
-def typed(row: dict) -> dict:
-    values = {
-        "year": int(row["year"]),
-        "length": int(row["length"]),
-        "price": float(row["price"][1:]),
-    }
-    return {**row, **values}
+def make_row(url: str, texts: list[str], fields: dict[str, str]) -> dict:
+    """A record as we store it, less the notes on where and when it was seen."""
+    price = {"amount": float(fields["price"][1:]), "currency": "USD"}
+    values = {"published": int(fields["published"]), "pages": int(fields["pages"]), "price": price}
+    text = " ".join(" ".join(texts).split())
+    return {"url": url, "title": fields["title"], "text": text, "fields": fields, "values": values}
 
 
 class Rows:
@@ -37,20 +45,24 @@ class Rows:
         self.waiting = []
 
 
+def row_by_selectors(book: Selector, origin: str) -> dict:
+    fields = {column: book.css(f".{name}::text").get() for column, name in FIELDS.items()}
+    fields["title"] = book.css("h3 a::text").get()
+    fields["image"] = origin + book.css("img::attr(src)").get()
+    url = origin + book.css("h3 a::attr(href)").get()
+    return make_row(url, list(book.root.itertext()), fields)
+
+
 def by_selectors(page: Selector, origin: str, seen: set[str]) -> tuple[list[dict], list[str]]:
     """A page's rows and unseen links."""
-    rows = []
-    for book in page.css("li.result"):
-        row = {field: book.css(f".{field}::text").get() for field in FIELDS}
-        link = book.css("h3 a")[0].root
-        rows.append(typed({**row, "title": link.text, "url": origin + link.get("href")}))
+    rows = [row_by_selectors(book, origin) for book in page.css("li.result")]
     return rows, _unseen(page.xpath("//a/@href").getall(), origin, seen)
 
 
-_BOOKS = etree.XPath("//li[@class='result']")
-_HREFS = etree.XPath("//a/@href", smart_strings=False)
-_TITLE = etree.XPath(".//h3/a")
-_CELLS = {f: etree.XPath(f"string(.//*[@class='{f}'])", smart_strings=False) for f in FIELDS}
+_compiled = partial(etree.XPath, smart_strings=False)
+_BOOKS, _HREFS = _compiled("//li[@class='result']"), _compiled("//a/@href")
+_TITLE, _IMAGE, _TEXTS = map(_compiled, (".//h3/a", "string(.//img/@src)", ".//text()"))
+_CELLS = {column: _compiled(f"string(.//*[@class='{name}'])") for column, name in FIELDS.items()}
 
 
 def by_bare_xpath(page: Selector, origin: str, seen: set[str]) -> tuple[list[dict], list[str]]:
@@ -58,8 +70,9 @@ def by_bare_xpath(page: Selector, origin: str, seen: set[str]) -> tuple[list[dic
     rows = []
     for book in _BOOKS(page.root):
         link = _TITLE(book)[0]
-        row = {field: cell(book) for field, cell in _CELLS.items()}
-        rows.append(typed({**row, "title": link.text, "url": origin + link.get("href")}))
+        fields = {column: cell(book) for column, cell in _CELLS.items()}
+        fields |= {"title": link.text, "image": origin + _IMAGE(book)}
+        rows.append(make_row(origin + link.get("href"), _TEXTS(book), fields))
     return rows, _unseen(_HREFS(page.root), origin, seen)
 
 

@@ -13,12 +13,11 @@ from scrapy.linkextractors import LinkExtractor
 
 from benchmarks.speed.reading import (
     BATCH,
-    FIELDS,
     Rows,
     by_bare_xpath,
     by_selectors,
     origin_of,
-    typed,
+    row_by_selectors,
 )
 
 
@@ -45,10 +44,7 @@ class Ordinary(scrapy.Spider):
 
     def parse(self, response):
         for book in response.css("li.result"):
-            row = {field: book.css(f".{field}::text").get() for field in FIELDS}
-            row["title"] = book.css("h3 a::text").get()
-            row["url"] = response.urljoin(book.css("h3 a::attr(href)").get())
-            yield typed(row)
+            yield row_by_selectors(book, origin_of(response.url))
         for link in self.links.extract_links(response):
             yield scrapy.Request(link.url)
 
