@@ -56,10 +56,11 @@ def storable(value: Any) -> Any:
         is_safe = _are_safe(tuple(value))
         kept = value.copy() if is_safe else {safe_key(key): item for key, item in value.items()}
         for key, item in kept.items():
-            if type(item) is not str or not item.isascii():
+            kind = type(item)
+            if not (item.isascii() if kind is str else kind is int and item in _INT64):
                 kept[key] = storable(item)
         return kept
-    if value is None or kind is bool or (kind is int and value in _INT64):
+    if value is None or kind is bool or (kind is float and math.isfinite(value)):
         return value
     if isinstance(value, datetime):
         return _to_the_millisecond(value)

@@ -88,7 +88,7 @@ def _by_known_control(page: Page, targets: Targets, known: _KnownControl) -> Htt
     if known.looks is None:
         way = choose_way(page, targets, found[-1]) if found else None
         return way.request if way else None
-    same = [control for control in found if _looks(control) == known.looks]
+    same = [c for c in found if caption(c) == known.looks[0] and _looks(c) == known.looks]
     requests = {None if is_off(control) else targets.request(control) for control in same}
     if len(requests) != 1 or not (request := requests.pop()):
         return None
