@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, TypeVar
 
@@ -44,6 +44,8 @@ class Answer:
     failed: bool = False
     too_broad: bool = False
     offers_larger: bool = False
+    # The values of the form's lists where this page has others, as towns change with the region.
+    options: Mapping[str, list[str]] = field(default_factory=dict)
     facets: Sequence[Facet] = ()
     sort_links: Sequence[str] = ()
     bookmark: str = ""  # the next page's address, if it works without a session

@@ -48,6 +48,10 @@ class Result:
     def ended(self) -> bool:
         return self.state != "open"
 
+    @property
+    def has_failed(self) -> bool:
+        return self.state == "failed"
+
     def resembles(self, other: Result) -> bool:
         """Whether both begin with mostly the same records."""
         mine, theirs = set(self.sample), set(other.sample)

@@ -20,6 +20,7 @@ _WILDCARDS = ("*", "%%%", f"-{NONSENSE[0]}", f"NOT {NONSENSE[0]}")
 _TRIES_OF_A_PAGE_SIZE = 4
 _ENOUGH_RECORDS = 10
 _MOST_FAILURES = 4
+_MOST_OPTIONS = 26  # tried in turn, where the first of a list have no records
 _MOST_BISECTIONS = 16
 
 
@@ -88,6 +89,7 @@ def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
     yield from typed[4:]
     for choice in controls.choices[:1]:  # some forms want both a choice and a word
         yield from (query.binding(choice.options[0]) for query in typed[:3])
+        yield from map(empty.binding, choice.options[2 : 5 if typed else _MOST_OPTIONS])
     yield from _narrow_queries(harvest, words)
     if harvest.box:
         yield from (Query(wildcard=wildcard) for wildcard in _WILDCARDS[:2])

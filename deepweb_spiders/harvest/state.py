@@ -47,6 +47,7 @@ class Harvest:
         self.needed: Bound = {}  # what had to be set before anything came back
         self.windows: dict[str, Window] = {}  # the probes that gave both dates, by key
         self.facets: deque[tuple[str, Sequence[Facet]]] = deque(maxlen=_SHOWN_QUERIES * 2)  # by key
+        self.options: dict[str, list[str]] = {}  # that recent pages offered in place of the form's
         self.leaky: set[str] = set()  # filters whose parts lose records
         self.undividing: set[str] = set()  # terms that split nothing
         self.gone: list[str] = []  # identities of stored records that the site no longer has
@@ -138,7 +139,7 @@ class Harvest:
                 result.state, result.bookmark, self.current = "open", "", None
                 reached = result.hits
                 yield from self._page_through(result, step, enough)  # its session may have ended
-                if result.state == "failed" and result.hits == reached and not reached % 100:
+                if result.has_failed and result.hits == reached and not reached % 100:
                     result.state, self.limits.cap = "complete", reached  # it pages no deeper
         if (key, result.ended) not in self._learned:
             self._learned.add((key, result.ended))
@@ -173,6 +174,7 @@ class Harvest:
         self.new_records = self.ledger.enter(result, answer, may_repeat)
         self.findings.add(self.new_records)
         self.limits.page_size = max(self.limits.page_size, len(answer.records))
+        self.options.update(answer.options)
         if answer.facets:
             self.facets.append((result.key, answer.facets))
         self.sort_links = self.sort_links or list(answer.sort_links)

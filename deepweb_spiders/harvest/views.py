@@ -43,16 +43,31 @@ def harvest_source(harvest: Harvest, contact: Contact, listing: str) -> Plan[boo
             repeats = 0
             for option in choice.options:
                 other = view.binding(option)
+                harvest.options.clear()
                 hits, new = yield from _sample(harvest, other, match_all)
+                further = _as_offered(harvest, other, choices[at + 1 :])
                 if new:
                     done &= yield from _harvest_view(harvest, other, match_all, contact)
                 if new or not hits:
-                    views.append((other, choices[at + 1 :]))
+                    views.append((other, further))
                 repeats = 0 if new else repeats + bool(hits)
                 if repeats > _MOST_REPEATS:
                     break
     harvest.evidence.exhausted = done and harvest.evidence.all_views_whole
     return done
+
+
+def _as_offered(harvest: Harvest, view: Query, choices: list[Choice]) -> list[Choice]:
+    """The choices with the options that they have in a view whose page has just been read."""
+    if not choices:
+        return choices
+    offered = harvest.ledger.decide(f"options {harvest.key(view)}", lambda: dict(harvest.options))
+    return [
+        replace(choice, options=tuple({choice.name: value} for value in offered[choice.name]))
+        if choice.name in offered
+        else choice
+        for choice in choices
+    ]
 
 
 def _read_listing(harvest: Harvest, view: Query, listing: str) -> Plan[bool]:

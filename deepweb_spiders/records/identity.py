@@ -29,6 +29,8 @@ _FEWEST_TRIAL_ROWS = 120
 _MOST_TRIAL_ROWS = 400
 _ID_COLUMN = re.compile(r"(?:\w+_)?(?:id|isbn|issn|doi|sku|编号)")
 _RANK = re.compile(r"^\d{1,2}[.)] ")
+_LONGEST_FACT = 40  # characters; longer cells may be snippets
+_SHARING = 0.05
 _NOT_PLAIN = re.compile(r"[?#;(]")
 
 
@@ -106,6 +108,7 @@ class Identifier:
         links = [_link(s.page, s.terms, s.row) for s in sightings if s.row.url]
         ignored = ignorable_parts(links)
         rule = _Rule(not links or tells_apart(links, ignored), sorted(ignored))
+        rule.by_link = rule.by_link and not _share_links(sightings, ignored, volatile)
         rule.judged = sorted({name for link in links for name in link.parts})
         if not rule.by_link or len(links) < len(sightings):
             volatile = volatile | volatile_by_title((s.terms, s.row) for s in sightings)
@@ -197,6 +200,21 @@ class Identifier:
 
 def _link(page: int, terms: Sequence[str], row: Row) -> LinkSighting:
     return LinkSighting(page, terms, row.title, link_parts(row.url or ""))
+
+
+def _share_links(sightings: Sequence[_Sighting], ignored: set[str], volatile: set[str]) -> bool:
+    """Whether a page's rows often differ under one link, as the inspections of a business do."""
+    first: dict[tuple[int, str], Row] = {}
+    differing = 0
+    for page, _, row, _ in sightings:
+        key = link_key(link_parts(row.url), ignored) if row.url else ""
+        if key and (earlier := first.setdefault((page, key), row)) is not row:
+            differing += earlier.title == row.title and any(
+                cell != earlier.fields.get(name, cell) and len(as_text(cell)) <= _LONGEST_FACT
+                for name, cell in row.fields.items()
+                if name not in volatile
+            )
+    return differing >= max(3, _SHARING * len(sightings))
 
 
 def _without(text: str, part: str, title: str) -> str:

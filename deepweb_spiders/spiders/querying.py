@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from deepweb_spiders.crawl.errors import FetchFailed, Refused
 from deepweb_spiders.crawl.job import Job
+from deepweb_spiders.forms.controls import read_control
 from deepweb_spiders.forms.hidden import is_token
 from deepweb_spiders.forms.model import Form, Interface, Values
 from deepweb_spiders.forms.read import read_forms
@@ -37,6 +38,14 @@ class Querier:
 
     def request(self, values: Values) -> HttpRequest:
         return submission(self._form, values)
+
+    def other_options(self, page: Page) -> dict[str, list[str]]:
+        """The values of each list of which this page's copy offers some that the form did not."""
+        known = {c.name: {o.value for o in c.options} for c in self._form.controls if c.options}
+        menus = (menu for menu in page.root.iter("select") if menu.get("name") in known)
+        shown = (read_control(page, menu) for menu in menus) if len(known) > 1 else ()
+        offered = {control.name: [option.value for option in control.options] for control in shown}
+        return {name: values for name, values in offered.items() if set(values) - known[name]}
 
     async def first_page(self, values: Values, retries: int | None = None) -> Page:
         if self._last_page and self._has_tokens:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from deepweb_spiders.page.page import Element, Page
+from deepweb_spiders.page.text import INLINE_TAGS
 from deepweb_spiders.records.paging.steps import step
 from deepweb_spiders.records.paging.surroundings import lineage, names
 from deepweb_spiders.records.paging.wording import caption
@@ -52,7 +53,7 @@ def number_rows(page: Page, numbered: Mapping[Element, re.Match[str]]) -> Iterat
 
 
 def row_in(page: Page, box: Element, numbered: Mapping[Element, re.Match[str]]) -> Row | None:
-    entries = _entries(box, numbered)
+    entries = _entries(box, numbered) or _loose_entries(box, numbered)
     for run in _runs(entries):
         present = [i for i, entry in enumerate(run) if _is_present(page, entry)]
         addresses = {e.control.get("href", "") for e in run if e.control is not None}
@@ -92,6 +93,25 @@ def _entries(box: Element, numbered: Mapping[Element, re.Match[str]]) -> list[_E
                     other_text += len(word)
         if other_text > 200 or count > _MOST_ELEMENTS:
             return []
+    return entries
+
+
+def _loose_entries(box: Element, numbered: Mapping[Element, re.Match[str]]) -> list[_Entry]:
+    """Numbers that have no box of their own, and stand beside the records in theirs."""
+    controls = [child for child in box.iterchildren("a") if child in numbered]
+    entries: list[_Entry] = []
+    if not controls:
+        return entries
+    start, end = max(box.index(controls[0]) - 1, 0), box.index(controls[-1]) + 2
+    for child in box[start:end][:_MOST_ELEMENTS]:
+        is_mark = child.tag in INLINE_TAGS and len(child) < 2
+        own = "".join(child.itertext()) if is_mark else ""
+        for text, control in ((own, child if child in numbered else None), (child.tail, None)):
+            said = [word for word in _BETWEEN.split(text or "") if word]
+            if said and (found := NUMBER.fullmatch(said[-1])) and len(said) < 3:
+                entries.append(_Entry(int(found[1]), int(found[2] or found[1]), control))
+            elif len(said) > 2 and child in controls[:-1]:
+                return []  # numbered records
     return entries
 
 

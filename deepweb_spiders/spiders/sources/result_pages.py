@@ -110,7 +110,8 @@ class ResultPages:
         self._ways_on = {}
         if not records:
             refused = step.page == 1 and self._empty_pages.is_refusal(page)
-            return Answer(too_broad=refused and step.purpose != "no results")
+            options = self._querier.other_options(page) if step.page == 1 else {}
+            return Answer(too_broad=refused and step.purpose != "no results", options=options)
         if page is self._lone:
             return Answer(records)  # its "next" is another record
         self._answers_directly = not self._has_doorways
@@ -128,6 +129,7 @@ class ResultPages:
         elif step.page == 1:
             if answer.has_next or (answer.total or 0) > len(records):
                 answer.offers_larger = self._note_page_sizes(step, page, len(records))
+            answer.options = self._querier.other_options(page)
             is_plain = not (step.listing or step.words or self._querier.has_session)
             if is_plain and (answer.total or 0) > len(records):
                 answer.facets = facet_offers(page)
