@@ -1,6 +1,6 @@
 """Made-up pairs of dirty tables with known matches, in the layout that `score merge` reads.
 
-python benchmarks/dirty_tables.py FOLDER [--seed N] [--scale X] [--dirt X]
+python -m benchmarks.dirty_tables FOLDER [--seed N] [--scale X] [--dirt X]
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """What detecting forms costs beside an lxml parse, on a folder of saved pages.
 
-Usage: python benchmarks/form_detection.py FOLDER
+python -m benchmarks.form_detection FOLDER
 
 The folder holds UTF-8 pages named *.html.gz. Times are CPU milliseconds a page.
 """

@@ -1,6 +1,6 @@
 """Labelled pairs of real tables, made harder: most rows lose their partner, and cells go missing.
 
-python benchmarks/harder_tables.py FROM_FOLDER TO_FOLDER [--seed N]
+python -m benchmarks.harder_tables FROM_FOLDER TO_FOLDER [--seed N]
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from dirty_tables import Cells, read_rows, write_rows
+from benchmarks.dirty_tables import Cells, read_rows, write_rows
 
 # Letters and digits in one word, or a long number: what makes products easy to match.
 CODE = re.compile(r"(?<!\S)(?=\S{5})(?=\S*\d)(?=\S*[A-Za-z]|\d{5})\S+")

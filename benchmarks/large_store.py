@@ -8,7 +8,6 @@ It starts its own mongod from PATH and its own console, both on loopback.
 from __future__ import annotations
 
 import argparse
-import os
 import random
 import statistics
 import subprocess
@@ -24,6 +23,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.timing import measure
 from deepweb_spiders.files.export import FORMATS
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.store.base import Write
@@ -112,11 +112,7 @@ def time_pages(address: str) -> None:
 
 
 def time_export(address: str, path: Path) -> None:
-    command = [*DEEPWEB, "export", "records", "-o", str(path), "--store", address]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as export:
-        _, status, usage = os.wait4(export.pid, 0)
-    assert status == 0
-    cpu, peak = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    cpu, peak = measure("export", "records", "-o", path, "--store", address)
     print(f"  {'export ' + path.suffix:20} {cpu:8.1f} CPU s, {peak:.0f} MB at most")
     path.unlink()
 

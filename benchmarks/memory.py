@@ -5,11 +5,11 @@ python -m benchmarks.memory [RECORDS] [STORE]
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 
+from benchmarks.timing import measure
 from deepweb_spiders.cli.output import print_table
 from deepweb_spiders.demo.server import Request, Response, serve
 from deepweb_spiders.store.open import open_store
@@ -47,17 +47,11 @@ def main(records: str = "1000000", store: str = "") -> None:
     rows = []
     with tempfile.TemporaryDirectory() as folder, serve(parts_list(int(records))) as server:
         store = store or f"{folder}/store.db"
-        command = ["-m", "deepweb_spiders", "harvest", server.url, "--delay", "0", "--store", store]
         for name in ("first", "second"):
-            worker = subprocess.Popen([sys.executable, *command], cwd=folder)
-            _, status, usage = os.wait4(worker.pid, 0)
-            if status:
-                sys.exit(f"the {name} pass failed")
+            with chdir(folder):
+                cpu, memory = measure("harvest", server.url, "--delay", 0, "--store", store)
             with open_store(store) as opened:
-                held = opened.count("records")
-            rows.append(
-                [name, held, usage.ru_maxrss // 1024, round(usage.ru_utime + usage.ru_stime)]
-            )
+                rows.append([name, opened.count("records"), round(memory), round(cpu)])
     print_table(["pass", "records", "MB at most", "CPU s"], rows)
 
 

@@ -1,19 +1,18 @@
 """Time and memory of `deepweb merge` on made-up product listings with long descriptions.
 
-python benchmarks/merge_scale.py FOLDER [--records N] [--store ADDRESS]
+python -m benchmarks.merge_scale FOLDER [--records N] [--store ADDRESS]
 """
 
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from itertools import islice
 from multiprocessing import Process
 from pathlib import Path
 
-from dirty_tables import Recipe, gadget_row, gadgets, write_tables
-
+from benchmarks.dirty_tables import Recipe, gadget_row, gadgets, write_tables
+from benchmarks.timing import measure
 from deepweb_spiders.files.tables import read_tables
 from deepweb_spiders.store.base import Write
 from deepweb_spiders.store.open import open_store
@@ -49,10 +48,8 @@ def main() -> None:
         sys.exit(preparing.exitcode)
     inputs = ["--store", arguments.store] if arguments.store else [*map(str, tables), "--id", "id"]
     output = str(arguments.folder / "entities.jsonl")
-    command = [sys.executable, "-m", "deepweb_spiders", "merge", *inputs, "-o", output]
-    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
-    print(f"{usage.ru_utime + usage.ru_stime:.0f} s of CPU, {usage.ru_maxrss / 1024:,.0f} MB")
-    sys.exit(os.waitstatus_to_exitcode(status))
+    cpu, memory = measure("merge", *inputs, "-o", output)
+    print(f"{cpu:.0f} s of CPU, {memory:,.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Pair F1 of merging beside TF-IDF, on every folder that holds a.csv, b.csv and matches.csv.
 
-    python benchmarks/merging.py FOLDER...
+python -m benchmarks.merging FOLDER...
 
 The baseline pairs rows one to one by cosine. It is given every advantage: for each set, the best of
 words and character trigrams, of whole rows and names alone, and the best threshold by the labels.
@@ -14,10 +14,10 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from dirty_tables import read_rows
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
+from benchmarks.dirty_tables import read_rows
 from deepweb_spiders.files.tables import read_tables
 from deepweb_spiders.integrate.merge.entities import merge_rows
 

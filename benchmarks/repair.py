@@ -1,6 +1,6 @@
 """The share of broken fields that are repaired after a redesign.
 
-    python benchmarks/repair.py [DATA/templates]
+python -m benchmarks.repair [DATA/templates]
 
 The demo's video site is crawled before and after its redesign, and gains videos in between.
 The folder, as for templates.py, has real pages, which are redesigned here: classes and ids are

@@ -1,30 +1,18 @@
 """How a script's run, query and exports grow: the demo's paper archive at two sizes.
 
-python benchmarks/scripts.py [--objects 10000 100000] [--store mongodb://host]
+python -m benchmarks.scripts [--objects 10000 100000] [--store mongodb://host]
 """
 
 from __future__ import annotations
 
 import argparse
-import os
-import subprocess
-import sys
 import tempfile
 import uuid
 from pathlib import Path
 
+from benchmarks.timing import measure
 from deepweb_spiders.demo.archive import ARCHIVE_SCRIPT, Archive
 from deepweb_spiders.demo.server import serve
-
-
-def measure(*arguments: object) -> tuple[float, float]:
-    """The CPU seconds and peak megabytes of one `deepweb` command."""
-    command = [sys.executable, "-m", "deepweb_spiders", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"deepweb {arguments[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def measure_all(objects: int, mongodb: str | None) -> dict[str, tuple[float, float]]:

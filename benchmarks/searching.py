@@ -1,6 +1,6 @@
 """How many true answers `deepweb search` finds on 20 demo shops, and how many shops it asks.
 
-python benchmarks/searching.py [--seed N] [--learn harvest|find] [--max-requests N]
+python -m benchmarks.searching [--seed N] [--learn harvest|find] [--max-requests N]
 """
 
 from __future__ import annotations

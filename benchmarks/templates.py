@@ -1,6 +1,6 @@
 """Time learning and applying templates, and score templates learned from other triples of pages.
 
-    python benchmarks/templates.py DATA/templates [--triples 5]
+python -m benchmarks.templates DATA/templates [--triples 5]
 
 The folder has one folder for each site, with examples.jsonl, gold.jsonl and their gzipped pages.
 Times are CPU times.

@@ -135,7 +135,8 @@ class Worker:
             self._woken.set()
         else:
             await self._balance(survey)
-        if survey.unfinished > survey.waiting and not (self.runners or self.config.uses_redis):
+        is_held_elsewhere = survey.unfinished - survey.waiting > sum(survey.holdings.values())
+        if is_held_elsewhere and not (self.runners or self.config.uses_redis):
             self._tell_of_other_process()
         if survey.unfinished or survey.pushed or self.runners:
             self._has_seen_work = True
