@@ -16,8 +16,8 @@ from deepweb_spiders.forms.vocabulary import EMAIL, QUERY_NAMES, SEARCH
 
 _NARROW = Lexicon("""
     zip* postcode postal plz isbn issn captcha *verify* code without exclude* not none phrase exact
-    street address city stock number ohne sans sin без first_name forename* given_name middle vorname
-    prénom
+    street address city stock number ohne sans sin без first_name forename* given_name middle
+    vorname prénom
 """)
 _WORDY = Lexicon("""
     title titel titre título titolo name surname last_name text words summary subject название 标题

@@ -27,7 +27,8 @@ def is_heading_or_pager(text: str, headings: Collection[str]) -> bool:
 
 def without_adverts(rows: list[Row]) -> list[Row]:
     """A promoted record with an ordinary link stays, since it may be listed nowhere else."""
-    if len(_places(rows)) < 2:
+    usual_place = _PLACE.match(rows[0].url or "") if rows else None
+    if usual_place and all((row.url or "").startswith(f"{usual_place[0]}/") for row in rows):
         return rows
     usual = _places([row for row in rows if not _is_marked(row)]) or _places(rows)
     return [row for row in rows if not _is_marked(row) or _places([row]) <= usual]

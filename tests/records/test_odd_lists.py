@@ -85,7 +85,7 @@ TURN = '<script>function turn(n){ location.href = "/find?page=" + n; }</script>'
     ("pager", "sent"),
     [
         (
-            f"<form method=post><input type=hidden name=__VIEWSTATE><table><tr>{GRID}</table></form>",
+            f"<form method=post><input type=hidden name=__VIEWSTATE><table><tr>{GRID}</table>",
             ("__EVENTARGUMENT", "Page$11"),
         ),
         (f'<form id=f method=post><a href="#" onclick="{FACES}">Next</a></form>', ("f:next",) * 2),

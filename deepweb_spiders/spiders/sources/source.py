@@ -122,7 +122,9 @@ class Source:
         visit.writes += [self._query_write(result, step), *self._wrapper_writes()]
         if self.stage == "probing":
             held = (*self.probe_records.values(), *new)
-            self.probe_records = {r.identity: r for r in held if self.planner.ledger.knows(r.identity)}
+            self.probe_records = {
+                r.identity: r for r in held if self.planner.ledger.knows(r.identity)
+            }
         if new:
             self._extend_curve()
         return new

@@ -139,7 +139,7 @@ class Survey:
         return [source for source in self.sources.values() if source.was_chosen]
 
     def has_database(self, *verdicts: str) -> bool:
-        """Whether more than a handful of records has been harvested, from forms of these verdicts."""
+        """Whether more than a handful of records has come from forms of these verdicts."""
         kinds = verdicts or WITH_RECORDS
         chosen = (s for s in self.harvested() if s.verdict and s.verdict.name in kinds)
         return sum(source.planner.ledger.known for source in chosen) >= _REAL_DATABASE
