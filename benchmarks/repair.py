@@ -22,6 +22,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from benchmarks.templates import Row, page_of, read_rows
 from deepweb_spiders.demo.server import serve
 from deepweb_spiders.demo.video import TEMPLATE, VideoSite
 from deepweb_spiders.demo.video_pages import second_design
@@ -36,7 +37,6 @@ from deepweb_spiders.templates.model import PageKind
 from deepweb_spiders.templates.reading import Reading
 from deepweb_spiders.templates.repair import repair_kind
 from deepweb_spiders.templates.rows import describe, row_changes
-from templates import Row, page_of, read_rows
 
 _STORED_PAGES = 6
 _WORKING = 0.9
