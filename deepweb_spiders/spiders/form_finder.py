@@ -9,6 +9,7 @@ from typing import Any
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.visit import Visit
 from deepweb_spiders.forms.declared import opensearch_interface, opensearch_links
+from deepweb_spiders.forms.indexes import letter_index
 from deepweb_spiders.frontier.task import Task, link_task
 from deepweb_spiders.harvest.discovery import Lead
 from deepweb_spiders.page.digest import digest
@@ -24,6 +25,7 @@ from deepweb_spiders.spiders.sources.survey import Survey
 # One lane keeps a site's requests in the order of their priorities, and its queries one at a time.
 LANE = "site"
 PROBE_PRIORITY, EARLY_PRIORITY = 500, 400
+_INDEX_PRIORITY = 40  # a list from A to Z waits for every kind of page that might have a form
 _EARLY_LEADS = 3  # frames and likely search pages that are read before any harvest
 
 
@@ -63,6 +65,8 @@ class FormFinder(JobSpider):
     def wants_page(self, survey: Survey, task: Task) -> bool:
         if task.kind == "opensearch":  # it seldom describes anything but the site's own form
             return not survey.sources
+        if task.kind == "index":
+            return not survey.has_answers()
         return survey.pages_read < self.page_budget or not task.data.get("depth")
 
     def advance(self, job: Job, visit: Visit) -> None:
@@ -76,8 +80,16 @@ class FormFinder(JobSpider):
         probing = survey.at_stage("probing")
         if visit.task.kind == "opensearch":
             visit.interfaces = list(filter(None, [opensearch_interface(page)]))
+        elif visit.task.kind == "index":
+            visit.interfaces = list(filter(None, [letter_index(page)]))
         else:
             survey.note_page(page)
+            if not (survey.index_is_queued or survey.has_answers()) and letter_index(page):
+                survey.index_is_queued = True
+                key = digest("index", page.url)
+                visit.follow.append(
+                    Task(job.site, "index", page.url, key, {}, _INDEX_PRIORITY, LANE)
+                )
             visit.follow += self._links(job, survey, page, visit.task.data.get("depth", 0))
         for interface in visit.interfaces:
             visit.writes += survey.record(page, interface)
@@ -91,11 +103,9 @@ class FormFinder(JobSpider):
     async def drained(self, job: Job) -> Visit | None:
         """A crash can leave a source in the middle with no task to go on from."""
         task = Task(job.site, "probe", job.seeds[0], digest(job.now().isoformat()))
-        survey: Survey = job.state
-        index = None if survey.has_answers() else survey.index
-        writes = list(survey.record(*index)) if index else []
-        follow = [query_task(task, "probe", s, PROBE_PRIORITY) for s in survey.at_stage("probing")]
-        return Visit(task, writes=writes, follow=follow) if follow else None
+        probing = job.state.at_stage("probing")
+        follow = [query_task(task, "probe", source, PROBE_PRIORITY) for source in probing]
+        return Visit(task, follow=follow) if follow else None
 
     def summary(self, job: Job) -> list[str]:
         return site_summary(self.store, job, self.name)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from deepweb_spiders.crawl.job import Job
-from deepweb_spiders.forms.indexes import letter_index
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.forms.serialize import interface_from_data, interface_to_data
 from deepweb_spiders.harvest.discovery import Scout
@@ -42,7 +41,7 @@ class Survey:
         self.rows = RecordRows(job.site)
         self.sources: dict[str, Source] = {}  # the forms that may be sent
         self.listings: list[Listing] = []
-        self.index: tuple[Page, Interface] | None = None  # from A to Z, in case no form answers
+        self.index_is_queued = False
         self.pages_read = 0
         self.pages_since_harvest = 0
         self.early_leads = 0
@@ -59,8 +58,6 @@ class Survey:
 
     def note_page(self, page: Page) -> None:
         self.pages_read += 1
-        if not (self.index or self.has_answers()) and (index := letter_index(page)):
-            self.index = page, index
         self._crawled.add(canonical(page.url))
         if len(self._texts) < _TEXTS_KEPT:
             self._texts.append(_text_of(page))
