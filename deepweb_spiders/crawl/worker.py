@@ -26,7 +26,7 @@ from deepweb_spiders.frontier.base import Frontier, LeaseLost, Survey
 
 logger = logging.getLogger(__name__)
 
-NO_SEEDS = "no site to crawl: give an address (-a start_urls=URL) or a list (-a seeds=FILE)"
+NO_SEEDS = "no site to crawl: give an address or --seeds FILE (to Scrapy: -a start_urls=URL)"
 _BUSY_BEAT_SECONDS = 2.0
 _IDLE_BEAT_SECONDS = 0.5
 _JOIN_SECONDS = 10.0  # workers are often started a moment before their seeds arrive
