@@ -74,7 +74,8 @@ def _question(design: Design, question: Question, filled: dict[str, str]) -> str
         if question == "price":
             choices = {value: _band(design, *ends) for value, ends in design.bands.items()}
         options = "".join(
-            f'<option value="{value}"{" selected" * (value == filled.get(question))}>{label}</option>'
+            f'<option value="{value}"{" selected" * (value == filled.get(question))}>'
+            f"{label}</option>"
             for value, label in {"": say["any"], **choices}.items()
         )
         controls = f'<select id="{question}" name="{question}">{options}</select>'
@@ -97,7 +98,8 @@ def _band(design: Design, low: float, high: float) -> str:
 def login_form(design: Design) -> str:
     say = design.say
     return (
-        f'<form action="/login" method="post"><p><label>{say["user"]} <input name="user"></label></p>'
+        '<form action="/login" method="post">'
+        f'<p><label>{say["user"]} <input name="user"></label></p>'
         f'<p><label>{say["password"]} <input type="password" name="password"></label></p>'
         f"<p><button>{say['login']}</button></p></form>"
     )

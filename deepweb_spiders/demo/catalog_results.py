@@ -111,8 +111,8 @@ class ResultLists:
         if paging == "buttons":
             return f'<form class="pager" action="/results">{hidden(state)}{controls}</form>'
         fields = {"__VIEWSTATE": _packed(state), "__EVENTTARGET": "", "__EVENTARGUMENT": ""}
-        form = f'<form class="pager" id="grid" action="/results" method="post">{hidden(fields.items())}'
-        return f"{form}{controls}</form>{_POSTBACK_SCRIPT}"
+        form = '<form class="pager" id="grid" action="/results" method="post">'
+        return f"{form}{hidden(fields.items())}{controls}</form>{_POSTBACK_SCRIPT}"
 
     def _move(self, state: Query, number: int, label: str) -> str:
         if self._design.paging == "buttons":

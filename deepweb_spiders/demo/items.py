@@ -31,29 +31,50 @@ class _Words:
 
 
 _ENGLISH = {
-    "quality": """Silent Golden Hidden Northern Winter Broken Distant Little Painted Wandering Amber
-        Forgotten Restless Hollow Crimson Patient Salt Midnight Copper Wild Narrow Burning Gentle
-        Sunken Paper Iron Velvet Autumn Crooked Bright Frozen Humble Scarlet Drifting Marble""",
-    "thing": """River Garden House Road Island Harbour Mountain Bridge Forest Letter Lantern Orchard
-        Tower Kitchen Meadow Clock Valley Compass Market Window Ferry Library Mill Lighthouse Atlas
-        Railway Feast Mirror Vineyard Canal Bell Theatre Glacier Workshop Caravan Well Observatory""",
+    "quality": """
+        Silent Golden Hidden Northern Winter Broken Distant Little Painted Wandering Amber
+        Forgotten Restless Hollow Crimson Patient Salt Midnight Copper Wild Narrow Burning
+        Gentle Sunken Paper Iron Velvet Autumn Crooked Bright Frozen Humble Scarlet Drifting
+        Marble
+    """,
+    "thing": """
+        River Garden House Road Island Harbour Mountain Bridge Forest Letter Lantern Orchard
+        Tower Kitchen Meadow Clock Valley Compass Market Window Ferry Library Mill
+        Lighthouse Atlas Railway Feast Mirror Vineyard Canal Bell Theatre Glacier Workshop
+        Caravan Well Observatory
+    """,
     "start": "Al Bran Cal Dun El Fen Gal Hal Is Kel Lor Mar Nor Or Pen Ros Sel Tor Ul Ven Wyn Yar",
     "middle": "a en ing o er i ow el is an",
     "end": "ford wick mere ton by dale holm stead mouth field combe gate moor port",
-    "given": """Ada Ben Clara Dev Elin Farid Greta Hugo Ines Jonas Kira Leo Mina Noor Otto Priya Quinn
-        Rosa Sami Tess Umar Vera Wen Yara""",
-    "family": """Ashdown Birchall Corvin Delmar Eastley Fairlie Galloway Hartnell Iverson Jessop Kestrel
-        Lindqvist Marlow Nakamori Okonjo Pellam Quarrie Rosales Sandoval Thorne Underhay Varga""",
+    "given": """
+        Ada Ben Clara Dev Elin Farid Greta Hugo Ines Jonas Kira Leo Mina Noor Otto Priya
+        Quinn Rosa Sami Tess Umar Vera Wen Yara
+    """,
+    "family": """
+        Ashdown Birchall Corvin Delmar Eastley Fairlie Galloway Hartnell Iverson Jessop
+        Kestrel Lindqvist Marlow Nakamori Okonjo Pellam Quarrie Rosales Sandoval Thorne
+        Underhay Varga
+    """,
     "subject": "Fiction History Travel Science Poetry Cooking Art Nature",
     "kind": "story study portrait journal guide memoir chronicle survey",
-    "people": """sailors farmers painters children traders weavers astronomers bakers pilgrims miners
-        musicians beekeepers printers shepherds engineers healers mapmakers potters""",
-    "theme": """friendship weather memory trade music exile courage harvest language silence rivalry
-        invention migration patience luck ambition solitude hospitality""",
+    "people": """
+        sailors farmers painters children traders weavers astronomers bakers pilgrims miners
+        musicians beekeepers printers shepherds engineers healers mapmakers potters
+    """,
+    "theme": """
+        friendship weather memory trade music exile courage harvest language silence rivalry
+        invention migration patience luck ambition solitude hospitality
+    """,
 }
 _CHINESE = {
-    "quality": "远方 寂静 金色 古老 春天 北方 月下 雨后 失落 漫长 清晨 深秋 雪中 灯下 无名 温柔 遥望 初夏",
-    "thing": "河流 花园 故乡 长路 海岛 山谷 石桥 森林 书信 灯塔 果园 茶馆 集市 渡口 钟楼 庭院 驿站 草原",
+    "quality": """
+        远方 寂静 金色 古老 春天 北方 月下 雨后 失落 漫长 清晨 深秋 雪中 灯下
+        无名 温柔 遥望 初夏
+    """,
+    "thing": """
+        河流 花园 故乡 长路 海岛 山谷 石桥 森林 书信 灯塔 果园 茶馆 集市 渡口
+        钟楼 庭院 驿站 草原
+    """,
     "start": "青 白 长 云 松 金 石 柳 梅 竹 龙 凤 江 枫 桃 兰 玉 鹤 丹 碧 苍 银",
     "middle": "溪 山 水 林 沙 泉 岩 湖 田 峰 川 霞",
     "end": "镇 村 城 湾 岭 港 关 洲 坊 寨",

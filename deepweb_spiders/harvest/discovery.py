@@ -20,6 +20,7 @@ _SEARCH = re.compile(
 _COLLECTION = re.compile(
     r"database|catalog|director(?:y|ies)|\bbrowse|\barchives?\b|collections?\b|regist(?:ry|er of)|"
     r"\b(?:publications|records|resources|vacancies)\b|verzeichnis|"
+    r"\b(?:publications|datasets|theses|members|staff|products|jobs|vacancies|decisions)\b|"
     r"inventory|listings?\b|\blibrary|\bopac\b|datenbank|katalog|annuaire|каталог|"
     r"数据库|資料庫|目录|目錄|馆藏|一覧",
     re.I,

@@ -26,7 +26,7 @@ from deepweb_spiders.spiders.sources.survey import Survey
 LANE = "site"
 PROBE_PRIORITY, EARLY_PRIORITY = 500, 400
 _INDEX_PRIORITY = 40  # a list from A to Z waits for every kind of page that might have a form
-_EARLY_LEADS = 3  # frames and likely search pages that are read before any harvest
+_EARLY_LEADS = 3  # frames, likely search pages and collections that are read before any harvest
 
 
 class FormFinder(JobSpider):
@@ -138,9 +138,9 @@ class FormFinder(JobSpider):
         for lead in sorted(leads, key=lambda lead: -lead.promise)[:room]:
             reached = depth + (not lead.is_frame)
             if reached <= self.depth:
-                data = {"depth": reached, "promise": lead.promise}
+                rank = _priority(survey, lead, reached)
                 task = link_task(
-                    job.site, lead.url, priority=_priority(survey, lead, reached), **data
+                    job.site, lead.url, "link", rank, depth=reached, promise=lead.promise
                 )
                 yield replace(task, lane=LANE)
 
@@ -161,7 +161,7 @@ def query_task(after: Task, kind: str, source: Source | None, priority: int) -> 
 
 def _priority(survey: Survey, lead: Lead, depth: int) -> int:
     """Likely search pages first, then breadth-first, and more of the same last."""
-    if lead.promise >= 2 and survey.early_leads < _EARLY_LEADS:
+    if lead.promise >= (1 if depth == 1 else 2) and survey.early_leads < _EARLY_LEADS:
         survey.early_leads += 1
         return EARLY_PRIORITY + lead.promise
     return 50 + 20 * lead.promise - min(depth, 19)

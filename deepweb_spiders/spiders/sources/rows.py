@@ -34,8 +34,8 @@ class RecordRows:
         return str(document["_id"]).removeprefix(f"{self._site}/")
 
     def record(self, document: Document) -> Record:
-        parts = (document[name] for name in ("url", "text", "fields", "values", "title"))
-        return Record(*parts, self.identity(document))
+        parts = {name: document[name] for name in ("url", "text", "fields", "values", "title")}
+        return Record(**parts, identity=self.identity(document))
 
     def note_earlier(self, document: Document) -> None:
         """Take note of a row that an earlier pass stored."""
