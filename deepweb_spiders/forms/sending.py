@@ -18,6 +18,7 @@ from deepweb_spiders.forms.vocabulary import (
     PAYMENT,
     SEARCH,
     SEND,
+    SHOW,
     UPDATE,
     WRITING_PURPOSE,
 )
@@ -28,6 +29,7 @@ ASKS_FOR_CONSENT = "it asks you to accept terms"
 SEARCHES_BUT = "it has a search button, but"
 
 _AGREE = Lexicon("accept agree acknowledge akzeptier* zustimmen accepte* acept* accett* 同意")
+_ANY = re.compile(r"\W*(?:(?:any|all|alle|tous|tout|tod[oa]s|все)\b|全部|不限)", re.I)
 _RECORD_ADDRESS = re.compile(r"[a-z]/\d+(?:/[\w-]*)?/?$")
 
 
@@ -89,6 +91,10 @@ def _get_reads(sketch: Sketch, evidence: Evidence, chances: Chances) -> bool:
     if any(evidence):
         return writing < (0.5 if sum(evidence) > 1 else 0.25)
     asked = sketch.questions
+    # "Any topic" narrows a list; it is nothing that could be saved.
+    offers_any = any(q.options and _ANY.match(q.options[0].label) for q in asked)
+    if offers_any and SHOW.found_in(sketch.button.label) and writing < 0.25:
+        return True
     has_little_text = sum(question.type == "text" for question in asked) * 3 < len(asked)
     narrows = has_little_text and sum(question.type != "boolean" for question in asked) > 1
     return bool(asked) and writing < 0.1 and chances["search"] >= (0.05 if narrows else 0.5)

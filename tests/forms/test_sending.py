@@ -3,7 +3,9 @@
 import pytest
 
 from deepweb_spiders.forms.buttons import default_button
+from deepweb_spiders.forms.detect import detect_interfaces
 from deepweb_spiders.forms.submit import submission
+from deepweb_spiders.page.page import Page
 from tests.support.forms import interface_in
 
 TOKEN = '<input type=hidden name=csrf_token value="a81f0c2e77d94b1c9e">'
@@ -188,3 +190,14 @@ def test_a_link_that_posts_back_is_a_search_button():
 )
 def test_the_default_button_lists_results(buttons):
     assert default_button(interface_in(f"<form><input name=q>{buttons}</form>").form).name == "this"
+
+
+def test_filters_that_are_applied_by_get_are_sent_and_by_post_are_not():
+    controls = (
+        "<label>Title <input name=title></label><label>Topic <select name=topic>"
+        '<option value="All">- Any -<option value=1>Water<option value=2>Soil</select></label>'
+        "<input type=submit value=Apply>"
+    )
+    for method, is_sent in (("get", True), ("post", False)):
+        html = f'<form action="/publications" method="{method}">{controls}</form>'
+        assert detect_interfaces(Page("http://site.example/", html))[0].submittable is is_sent
