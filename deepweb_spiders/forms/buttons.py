@@ -20,6 +20,7 @@ _WRITES_A_SEARCH = Lexicon("""
 """)
 _SENDS_A_QUESTION = Lexicon("submit_query send_query your_query post_query find_out")
 _STYLING = re.compile(r"block|add-?on|alert|flag|[ed][ni]s?able|post|replace", re.I)
+_EDITS_ROWS = frozenset("+-\u2013\u2014\u2212\u00d7\u2715\u2716")
 _SCOPE = re.compile(r".*[$:]")  # the containers in a name such as `ctl00$login$search`
 
 
@@ -52,6 +53,8 @@ def says_search(button: Control) -> bool:
 def default_button(form: Form) -> Control:
     """The safe button that most plainly lists results; the first of equals, as Enter presses."""
     safe = [button for button in form.buttons if button_refusal(button) is None]
+    # Plus and minus add or drop a row of a query builder, and the query with it.
+    safe = [button for button in safe if button.label not in _EDITS_ROWS or says_search(button)]
     if len(safe) > 1:
         return max(safe, key=_promise)
     return safe[0] if safe else NO_BUTTON

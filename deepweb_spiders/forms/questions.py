@@ -20,7 +20,8 @@ from deepweb_spiders.forms.model import (
 from deepweb_spiders.forms.vocabulary import EMAIL, MESSAGE, PHONE, QUANTITY, QUERY_NAMES, SEARCH
 
 _SORT = Lexicon("""
-    sort* *sortby* orderby order_by ordering ordenar orden ordem ordina* tri trier classer
+    sort* *sortby* orderby order_by group_by groupby group_results ordering
+    ordenar orden ordem ordina* tri trier classer
     reihenfolge rendez* řazení řadit sırala* сортир* упорядоч* 排序 並び 並べ替 정렬
 """)
 _YES = Lexicon("yes ja oui sí sim tak ano да 是 はい")

@@ -45,7 +45,7 @@ def command_refusal(form: Form) -> str | None:
     if form.action_scheme not in ("", "javascript") or form.method == "DIALOG":
         return "it is not sent to a web address"
     button = default_button(form)
-    if button is NO_BUTTON and form.buttons:
+    if button is NO_BUTTON and form.buttons and all(map(button_refusal, form.buttons)):
         return button_refusal(form.buttons[0])
     action = button.action or form.action
     is_get = (button.method or form.method) == "GET"
