@@ -149,3 +149,9 @@ def test_pictures_name_their_pages_and_semicolons_part_a_query():
     html = f'Pages: <img src="/1.gif" alt="1"> {link(2, 2)} {link(3, 3)} {link(2, "next")}'
     paging = read_paging(Page("http://site.example/find", html))
     assert paging.next.url == "http://site.example/find?words=a;page=2"
+
+
+def test_a_bare_more_leads_on_only_if_it_lengthens_the_list():
+    longer = after('<a href="?q=x&rowcount=5">less</a> <a href="?q=x&rowcount=20">more</a>')
+    assert longer.url == f"{SEARCH}&rowcount=20"
+    assert after('<a href="?q=x&id=20">more</a> <a href="?q=x&facet.limit=20">more</a>') is None

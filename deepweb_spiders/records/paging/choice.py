@@ -12,10 +12,15 @@ from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.request import HttpRequest
 from deepweb_spiders.page.urls import in_scope, site_of
 from deepweb_spiders.records.paging.numbered import NUMBER, Row, number_rows
-from deepweb_spiders.records.paging.steps import keeps_the_query, step
+from deepweb_spiders.records.paging.steps import keeps_the_query, lengthens, step
 from deepweb_spiders.records.paging.surroundings import Surroundings, is_in_pager, is_off, lineage
 from deepweb_spiders.records.paging.targets import Targets
-from deepweb_spiders.records.paging.wording import caption, caption_saying, hint_saying
+from deepweb_spiders.records.paging.wording import (
+    caption,
+    caption_saying,
+    hint_saying,
+    says_only_more,
+)
 
 CONTROL_TAGS = ("a", "button", "input", "link", "area")
 _CLICKABLE_TAGS = ("span", "li", "td", "div", "img")
@@ -86,6 +91,15 @@ def choose_way(page: Page, targets: Targets, within: Element | None = None) -> W
         bulks = [max(surroundings.bulk(c) for c in way.controls) for way in likely]
         likely = [w for w, bulk in zip(likely, bulks, strict=True) if 3 * bulk >= max(bulks)]
     return max(likely, key=lambda way: way.score, default=None)
+
+
+def longer_list(page: Page, targets: Targets) -> HttpRequest | None:
+    """A bare "more" that asks for the same list with more rows, where it has no pages."""
+    for link in page.root.iter("a"):
+        request = targets.request(link) if says_only_more(link) else None
+        if request and leads_on(page, request) and lengthens(page.url, request.url):
+            return request
+    return None
 
 
 def leads_on(page: Page, request: HttpRequest) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.request import HttpRequest
-from deepweb_spiders.records.paging.choice import Way, choose_way
+from deepweb_spiders.records.paging.choice import Way, choose_way, longer_list
 from deepweb_spiders.records.paging.steps import step
 from deepweb_spiders.records.paging.surroundings import is_off, lineage
 from deepweb_spiders.records.paging.targets import Targets
@@ -52,7 +52,7 @@ class Pager:
         way = choose_way(page, targets)
         if way:
             self._control = _known_control(way, targets)
-        return way.request if way else targets.by_menu()
+        return way.request if way else targets.by_menu() or longer_list(page, targets)
 
     def _total(self, page: Page) -> Total | None:
         if self._announcement:

@@ -19,6 +19,7 @@ PAGE_NUMBER = re.compile(
 )
 _POSITION = re.compile(r".*(?:offset|start|skip|first|begin).*|from|s|o|b", re.I)
 _CURSOR = re.compile(r".*(?:cursor|after|token|continu|marker|next|max_?id).*|before", re.I)
+_LENGTH = re.compile(r"(?!facet)[a-z]*(?:count|limit|rows|size)|n|num|max", re.I)
 _PAGE_IN_PATH = re.compile(
     r"(?:(?<![a-z])(?:page|pg|p|seite|pagina|index|list)[-_/=,]?)(\d{1,6})\b", re.I
 )
@@ -48,6 +49,19 @@ def keeps_the_query(here: str, there: str) -> bool:
     (_, query, places), (_, other, _) = _parts(here), _parts(there)
     asked = {name for name in query if name not in places and not _CURSOR.fullmatch(name)}
     return all(other.get(name) == query[name] for name in asked)
+
+
+def lengthens(here: str, there: str) -> bool:
+    """Whether two addresses differ only in that the second asks for more rows."""
+    (path, query, _), (other_path, other, _) = _parts(here), _parts(there)
+    changed = list(other.items() - query.items())
+    if path != other_path or len(changed) != 1 or not query.keys() <= other.keys():
+        return False
+    name, size = changed[0]
+    sizes = (query.get(name, "0"), size)
+    if not (_LENGTH.fullmatch(name) and all(s.isdecimal() and len(s) < 7 for s in sizes)):
+        return False
+    return int(sizes[0]) < int(size)
 
 
 def is_position(name: str) -> bool:

@@ -79,6 +79,10 @@ def caption_saying(text: str) -> Saying:
     return "more" if is_more or _UNSPACED_MORE.search(text) else "elsewhere"
 
 
+def says_only_more(element: Element) -> bool:
+    return (element.text or "").strip(" .…\n").lower() in _MORE
+
+
 def hint_saying(element: Element) -> Saying:
     """What an element's markup says: its titles, pictures and classes, and its wrapper's."""
     inside = [element, *element.iterdescendants("img", "span", "i", "svg")][:4]
