@@ -1,7 +1,8 @@
-"""A row of links from A to Z, read as a form with one choice."""
+"""Links that stand in for a form: a row from A to Z, or the address of a paged list."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import takewhile
 from urllib.parse import parse_qsl, unquote
 
@@ -44,21 +45,36 @@ def letter_index(page: Page) -> Interface | None:
     if len(values) < _LEAST_LETTERS:
         return None
     options = tuple(Option(value, value, not at) for at, value in enumerate(sorted(values)))
-    action, _, query = f"{head}{_MARK}{tail}".partition("?")
-    controls = [Control(name, "hidden", value) for name, value in parse_qsl(query)]
-    controls.append(Control(TEMPLATE_BOX, "select", options=options))
-    signature = form_signature("GET", action, controls)
-    form = Form(
+    form = _form_for(page, f"{head}{_MARK}{tail}", Control(TEMPLATE_BOX, "select", options=options))
+    attribute = Attribute("Initial", "choice", (TEMPLATE_BOX,), values=options)
+    return Interface(
+        form, "search", None, (attribute,), {**unseen_roles(form), TEMPLATE_BOX: "filter"}
+    )
+
+
+def plain_list(page: Page) -> Interface:
+    """A list's own address, as a form that asks nothing."""
+    form = _form_for(page, page.url.partition("#")[0])
+    # An empty form on the same page would have the same signature.
+    form = replace(form, signature=f"list {form.signature}")
+    return Interface(form, "search", None, (), unseen_roles(form))
+
+
+def is_plain_list(interface: Interface) -> bool:
+    return interface.form.is_template and not interface.attributes
+
+
+def _form_for(page: Page, address: str, *asked: Control) -> Form:
+    action, _, query = address.partition("?")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    controls = [*(Control(name, "hidden", value) for name, value in pairs), *asked]
+    return Form(
         page.url,
         action,
         "GET",
         URLENCODED,
         page.encoding,
         tuple(controls),
-        signature,
+        form_signature("GET", action, controls),
         is_template=True,
-    )
-    attribute = Attribute("Initial", "choice", (TEMPLATE_BOX,), values=options)
-    return Interface(
-        form, "search", None, (attribute,), {**unseen_roles(form), TEMPLATE_BOX: "filter"}
     )

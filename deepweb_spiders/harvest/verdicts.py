@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
+from deepweb_spiders.forms.indexes import is_plain_list
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.harvest.controls import Controls
 from deepweb_spiders.page.urls import canonical, in_scope
@@ -39,7 +40,7 @@ def verdict_unsent(interface: Interface, site: str) -> Verdict | None:
         return Verdict(
             "search_elsewhere", f"it is sent to {urlsplit(interface.form.action).netloc}"
         )
-    if not Controls(interface).can_choose:
+    if not (Controls(interface).can_choose or is_plain_list(interface)):
         return Verdict("not_sent", "it has no control that chooses records")
     return None
 

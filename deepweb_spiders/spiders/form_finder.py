@@ -9,7 +9,7 @@ from typing import Any
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.visit import Visit
 from deepweb_spiders.forms.declared import opensearch_interface, opensearch_links
-from deepweb_spiders.forms.indexes import letter_index
+from deepweb_spiders.forms.indexes import letter_index, plain_list
 from deepweb_spiders.frontier.task import Task, link_task
 from deepweb_spiders.harvest.discovery import Lead
 from deepweb_spiders.page.digest import digest
@@ -65,7 +65,7 @@ class FormFinder(JobSpider):
     def wants_page(self, survey: Survey, task: Task) -> bool:
         if task.kind == "opensearch":  # it seldom describes anything but the site's own form
             return not survey.sources
-        if task.kind == "index":
+        if task.kind in ("index", "list"):
             return not survey.has_answers()
         return survey.pages_read < self.page_budget or not task.data.get("depth")
 
@@ -82,6 +82,8 @@ class FormFinder(JobSpider):
             visit.interfaces = list(filter(None, [opensearch_interface(page)]))
         elif visit.task.kind == "index":
             visit.interfaces = list(filter(None, [letter_index(page)]))
+        elif visit.task.kind == "list":
+            visit.interfaces = [plain_list(page)]
         else:
             survey.note_page(page)
             if not (survey.index_is_queued or survey.has_answers()) and letter_index(page):

@@ -7,15 +7,17 @@ from typing import Any
 
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.crawl.visit import Visit
+from deepweb_spiders.forms.buttons import says_search
 from deepweb_spiders.frontier.task import Task
 from deepweb_spiders.harvest.listings import Listing
 from deepweb_spiders.page.digest import digest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.page.request import HttpRequest
+from deepweb_spiders.page.urls import in_scope
 from deepweb_spiders.records.mine import mine_records
 from deepweb_spiders.records.paging import read_paging
 from deepweb_spiders.spiders.arguments import flag_argument, number_argument
-from deepweb_spiders.spiders.form_finder import EARLY_PRIORITY, FormFinder, query_task
+from deepweb_spiders.spiders.form_finder import EARLY_PRIORITY, LANE, FormFinder, query_task
 from deepweb_spiders.spiders.sources.details import detail_tasks, take_detail
 from deepweb_spiders.spiders.sources.source import Source
 from deepweb_spiders.spiders.sources.stages import Stages
@@ -23,6 +25,7 @@ from deepweb_spiders.spiders.sources.survey import Survey
 from deepweb_spiders.store.base import Where, Write
 
 _HARVEST_PRIORITY = EARLY_PRIORITY - 100
+_LIST_PRIORITY = 31  # after an index from A to Z, and before more pages of a known kind
 _PAGES_AFTER_A_HARVEST = 8
 _PAGES_BETWEEN_REPORTS = 25
 _MOST_LISTINGS, _LEAST_LISTED = 5, 5
@@ -79,13 +82,20 @@ class Harvester(FormFinder):
 
     def take_page(self, job: Job, survey: Survey, visit: Visit, page: Page) -> None:
         super().take_page(job, survey, visit, page)
-        wanted = len(survey.listings) < _MOST_LISTINGS and not survey.has_database()
-        if (
-            wanted
-            and read_paging(page).next
-            and len(records := mine_records(page)) >= _LEAST_LISTED
-        ):
+        has_room = len(survey.listings) < _MOST_LISTINGS and not survey.has_database()
+        may_stand_in = not survey.has_answers() and _offers_search(job, visit)
+        if not (has_room or may_stand_in) or not (paging := read_paging(page)).next:
+            return
+        if len(records := mine_records(page)) < _LEAST_LISTED:
+            return
+        if has_room:
             survey.listings.append(Listing(page.url, records))
+        if may_stand_in:
+            # Of one list's orders and pages, the first seen. Of several lists, the longest.
+            key = digest("list", page.url.partition("?")[0])
+            length = paging.total.count if paging.total else len(records)
+            rank = _LIST_PRIORITY + min(length.bit_length() // 2, 8)
+            visit.follow.append(Task(job.site, "list", page.url, key, {}, rank, LANE))
 
     def after_probing(self, job: Job, source: Source, visit: Visit) -> None:
         """Its records wait until it is chosen, since another form may lead to the same ones."""
@@ -147,3 +157,11 @@ class Harvester(FormFinder):
         survey.harvest_is_queued = bool(active) and not (visit.failure and source is None)
         if survey.harvest_is_queued:
             visit.follow.append(query_task(visit.task, "harvest", active[0], _HARVEST_PRIORITY))
+
+
+def _offers_search(job: Job, visit: Visit) -> bool:
+    return visit.task.kind == "link" and any(
+        interface.kind == "search" or any(map(says_search, interface.form.buttons))
+        for interface in visit.interfaces
+        if in_scope(interface.form.action, job.site)
+    )

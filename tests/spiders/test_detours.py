@@ -53,3 +53,16 @@ def test_a_site_with_only_an_index_from_a_to_z_is_harvested(harvest):
     with serve(site) as server:
         _, rows = harvest(server, "--pages", 2)
     assert sorted(row["title"] for row in rows) == [book.title for book in BOOKS]
+
+
+def test_a_paged_list_stands_in_for_a_form_that_only_scripts_can_fill(harvest):
+    builder = "<form><div class=filters></div><button>Search</button></form>"
+
+    def site(request):
+        page = int(request.parameters().get("page", 1))
+        onward = f'<a href="/?page={page + 1}">Next</a>' * (page < 3)
+        return Response(builder + table(BOOKS[page * 20 - 20 : page * 20]) + onward)
+
+    with serve(site) as server:
+        _, rows = harvest(server)
+    assert sorted(row["title"] for row in rows) == [book.title for book in BOOKS]
