@@ -71,6 +71,8 @@ class Cells:
                     # Most texts have single spaces, and looking is cheaper than splitting.
                     if "  " in run or not run.isprintable():
                         run = " ".join(run.split())
+                    if "title" in names:
+                        run = _uncut(run, child)
                     texts.append((inner, run, target))
                 run = ""
             elif role == RUNS_ON:
@@ -79,7 +81,7 @@ class Cells:
                         if not run.isspace():  # a label opens a cell of its own
                             texts.append((place, " ".join(run.split()), link))
                         run = ""
-                    run += text
+                    run += _uncut(text, child) if "title" in names else text
                 if len(child):
                     run = self._read(child, place, run, link, depth + 1)
             elif role == SPACE:
@@ -95,6 +97,14 @@ class Cells:
         if len(place.children) < 500:  # some sites give every element a class of its own
             place.children[key] = inner
         return inner
+
+
+def _uncut(text: str, element: Element) -> str:
+    """A text that ends in an ellipsis is often whole in its tooltip."""
+    if not text.rstrip().endswith(("…", "...")):
+        return text
+    start, whole = text.rstrip("…. \n").split(), " ".join(element.get("title", "").split())
+    return whole if start and whole.startswith(" ".join(start)) else text
 
 
 def _picture(image: Element) -> str | None:

@@ -118,3 +118,14 @@ def test_facets_are_links_with_counts():
     facet = '<li><a href="?q=x&f=a">Art</a> (1,200)<li><a href="?q=x&f=b">Law <i>7</i></a>'
     others = '<a href="?q=x&sort=a">Year</a> <a href="?q=x&sort=b">Price</a>'
     assert facet_offers(page(f"<ul>{facet}</ul>{others}")) == [Facet("f", {"a": 1200, "b": 7})]
+
+
+def test_a_title_that_is_cut_short_is_taken_from_its_tooltip():
+    cut = "".join(
+        f'<div class="result"><h3><a href="/book/{b.id}" title="{b.title}">{b.title[:9]}…</a></h3>'
+        f'<p title="Click for more">{b.summary}...</p></div>'
+        for b in SHELF
+    )
+    records = SourceReader().read(page(cut))
+    assert [record.title for record in records] == TITLES
+    assert SHELF[0].summary in records[0].text
