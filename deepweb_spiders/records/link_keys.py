@@ -19,7 +19,8 @@ _MOST_PARTS = 60  # the rest of a longer link counts as one
 _RANK_NAME = re.compile(r"\?(?:\w*(?:rank|pos|position|index|offset|hit|start)|n|i|r|nr|idx)", re.I)
 _CONTEXT_NAME = re.compile(
     r"#|\?(?:h|hl\w*|hi?li\w*|highlight\w*|s\[\]|ref\w*|from|src|source|origin|back\w*|return\w*"
-    r"|search\w*|qid|sid|token|sort\w*|order\w*|page|score|sr|ts|time\w*|_|track\w*|click\w*)",
+    r"|search\w*|qid|sid|token|sort\w*|order\w*|page|score|sr|ts|time\w*|_|track\w*|click\w*"
+    r"|limit|per_?page|page_?size)",
     re.I,
 )
 _ID_NAME = re.compile(r"\?(?:\w*(?:id|no|num|number|key|code)|isbn|sku|p|t|v|doc|item)", re.I)
@@ -146,8 +147,17 @@ def _is_suspect(
     is_shared = bool(lists) and all(len(set(values)) == 1 for values in lists)
     if is_shared and any(_leads_back(name, sighting.parts) for sighting in sightings):
         return True
+    if is_shared and name[0] == "?" and _comes_and_goes(name, sightings):
+        return True
     tokens = set(_values(name, sightings))
     return is_shared and len(tokens) > 1 and all(map(_TOKEN.fullmatch, tokens))
+
+
+def _comes_and_goes(name: str, sightings: Sequence[LinkSighting]) -> bool:
+    """Whether records are linked both with and without a parameter, such as the list's length."""
+    bare = {(s.title, link_key(s.parts, ())) for s in sightings if name not in s.parts}
+    others = ((s.title, link_key(s.parts, [name])) for s in sightings if name in s.parts)
+    return bool(bare) and len(bare.intersection(others)) > 1
 
 
 def _leads_back(name: str, parts: Parts) -> bool:

@@ -110,3 +110,14 @@ def test_a_shared_parameter_that_tells_records_apart_is_kept(parameter):
     others[3] = shelf_of(4)[3]
     known = listed(reader, shelf_of(450), f"/show?{parameter}a")
     assert set(known).isdisjoint(listed(reader, others, f"/show?{parameter}b"))
+
+
+def test_a_parameter_that_links_gain_on_later_pages_makes_no_new_records():
+    reader, identities = SourceReader(), set()
+    for shown, carried in ((10, ""), (20, "?rowcount=20"), (40, "?rowcount=40")):
+        rows = "".join(
+            f'<li><h3><a href="/book/{b.id}{carried}">{b.title}</a></h3><p>{b.summary}</p>'
+            for b in SHELF[:shown]
+        )
+        identities |= {record.identity for record in reader.read(page(f"<ul>{rows}</ul>"))}
+    assert len(identities) == len(SHELF)
