@@ -54,7 +54,7 @@ def default_button(form: Form) -> Control:
     """The safe button that most plainly lists results; the first of equals, as Enter presses."""
     safe = [button for button in form.buttons if button_refusal(button) is None]
     # Plus and minus add or drop a row of a query builder, and the query with it.
-    safe = [button for button in safe if button.label not in _EDITS_ROWS or says_search(button)]
+    safe = [button for button in safe if button.label not in _EDITS_ROWS]
     if len(safe) > 1:
         return max(safe, key=_promise)
     return safe[0] if safe else NO_BUTTON

@@ -204,6 +204,6 @@ def test_filters_that_are_applied_by_get_are_sent_and_by_post_are_not():
 
 
 def test_a_button_that_drops_a_row_of_the_query_is_not_pressed():
-    rows = boxes("Title") + "<input type=submit name=row_0 value=&ndash;>"
+    rows = boxes("Title") + "<input type=submit name=rm_filter_0 value=&ndash;>"
     interface = interface_in(get("/search", rows, "+"))
     assert submission(interface.form, {"title": "fog"}).url.endswith("/search?title=fog")
