@@ -53,6 +53,9 @@ class KeywordForm:
         self._offers_larger = answer.offers_larger
         return answer
 
+    def other_options(self, page: Page) -> dict:
+        return {}
+
     def request(self, values):
         return submission(self._form, values)
 
