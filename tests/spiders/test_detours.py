@@ -3,6 +3,8 @@
 from collections import Counter
 from string import ascii_uppercase
 
+import pytest
+
 from deepweb_spiders.demo.catalogs import make_items
 from deepweb_spiders.demo.server import Response, serve
 
@@ -62,6 +64,22 @@ def test_a_paged_list_stands_in_for_a_form_that_only_scripts_can_fill(harvest):
         page = int(request.parameters().get("page", 1))
         onward = f'<a href="/?page={page + 1}">Next</a>' * (page < 3)
         return Response(builder + table(BOOKS[page * 20 - 20 : page * 20]) + onward)
+
+    with serve(site) as server:
+        _, rows = harvest(server)
+    assert sorted(row["title"] for row in rows) == [book.title for book in BOOKS]
+
+
+@pytest.mark.parametrize("hidden", ["", "<input type=hidden name=state value=open>"])
+def test_records_behind_a_closed_tab_are_harvested(harvest, hidden):
+    tabs = '<a href="/find?state=open">Open</a> <a href="/find?state=closed">Closed</a>'
+    top = FORM.replace("<button>", f"{hidden}<button>") + f"<nav>{tabs}</nav>"
+
+    def site(request):
+        given = request.parameters()
+        shown = BOOKS[40:] if given.get("state") == "closed" else BOOKS[:40]
+        found = [book for book in shown if given.get("q", "") in book.title.lower()]
+        return Response(top + table(found) * (request.path == "/find"))
 
     with serve(site) as server:
         _, rows = harvest(server)

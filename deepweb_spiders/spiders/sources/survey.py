@@ -8,6 +8,7 @@ from typing import Any
 from deepweb_spiders.crawl.job import Job
 from deepweb_spiders.forms.model import Interface
 from deepweb_spiders.forms.serialize import interface_from_data, interface_to_data
+from deepweb_spiders.forms.tabs import with_state_tabs
 from deepweb_spiders.harvest.discovery import Scout
 from deepweb_spiders.harvest.listings import Listing
 from deepweb_spiders.harvest.terms import probe_words
@@ -70,6 +71,7 @@ class Survey:
         if any(s.planner.contact and s.querier.runs(interface.form) for s in self.sources.values()):
             return
         self._recorded.add(source_id)
+        interface = with_state_tabs(page, interface)
         text, now = _text_of(page), self._job.now()
         document = {
             "site": self._job.site,
