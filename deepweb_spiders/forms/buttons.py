@@ -50,14 +50,18 @@ def says_search(button: Control) -> bool:
     return SEARCH.found_in(f"{button.label} {button.name} {button.hint}")
 
 
-def default_button(form: Form) -> Control:
+def telling_button(form: Form) -> Control:
     """The safe button that most plainly lists results; the first of equals, as Enter presses."""
     safe = [button for button in form.buttons if button_refusal(button) is None]
-    # Plus and minus add or drop a row of a query builder, and the query with it.
-    safe = [button for button in safe if button.label not in _EDITS_ROWS]
     if len(safe) > 1:
         return max(safe, key=_promise)
     return safe[0] if safe else NO_BUTTON
+
+
+def default_button(form: Form) -> Control:
+    """The button to press. A plus or minus would add or drop a row of the query."""
+    button = telling_button(form)
+    return NO_BUTTON if button.label in _EDITS_ROWS else button
 
 
 def _promise(button: Control) -> tuple[bool, ...]:
@@ -65,6 +69,7 @@ def _promise(button: Control) -> tuple[bool, ...]:
     return (
         not ASIDE.found_in(said) or says_search(button),
         says_search(button),
+        button.label not in _EDITS_ROWS,
         not JUMP.found_in(said),
         SEARCH.found_in(button.label),
         SHOW.found_in(button.label),

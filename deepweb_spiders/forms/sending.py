@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from urllib.parse import quote_plus
 
 from deepweb_spiders.forms.addresses import address_command, is_command, parameter_commands
-from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button
+from deepweb_spiders.forms.buttons import NO_BUTTON, button_refusal, default_button, telling_button
 from deepweb_spiders.forms.evidence import Evidence, route
 from deepweb_spiders.forms.hidden import routing_fields
 from deepweb_spiders.forms.lexicon import Lexicon
@@ -45,7 +45,7 @@ def command_refusal(form: Form) -> str | None:
     if form.action_scheme not in ("", "javascript") or form.method == "DIALOG":
         return "it is not sent to a web address"
     button = default_button(form)
-    if button is NO_BUTTON and form.buttons and all(map(button_refusal, form.buttons)):
+    if form.buttons and telling_button(form) is NO_BUTTON:
         return button_refusal(form.buttons[0])
     action = button.action or form.action
     is_get = (button.method or form.method) == "GET"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import NamedTuple
 
-from deepweb_spiders.forms.buttons import default_button
+from deepweb_spiders.forms.buttons import telling_button
 from deepweb_spiders.forms.evidence import Evidence, search_evidence
 from deepweb_spiders.forms.labels import Labeller, Naming
 from deepweb_spiders.forms.model import BUTTON_TYPES, Control, Form, Kind
@@ -57,7 +57,7 @@ def sketch(labeller: Labeller, element: Element, form: Form, fields: list[Field]
     controls, namings = [control for _, control in asked], labeller.namings(element, asked)
     questions = read_questions(form, controls, namings)
     identity = " ".join(filter(None, map(element.get, _IDENTIFYING)))
-    button = default_button(form)
+    button = telling_button(form)
     return Sketch(
         form,
         button,
