@@ -219,6 +219,8 @@ def _markers(sequence: _Sequence) -> list[str]:
     children = list(zip(kinds, sequence.parent.children, strict=True))
     telling = {kind for kind, c in children if c.last > c.first or c.tag in SEPARATORS}
     markers = [k for k, count in counts.items() if count >= max(2, most / 8) and k in telling]
+    if "dt" in markers:  # a description belongs to the term before it, never the one after
+        markers = [marker for marker in markers if marker != "dd"]
     markers = markers[:_MOST_MARKERS]
     # Where all the parts of a record are of one kind, the part with the link opens it.
     linked = [kind for kind, child in children if child.shape & LINK]

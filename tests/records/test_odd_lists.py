@@ -129,3 +129,19 @@ def test_a_title_that_is_cut_short_is_taken_from_its_tooltip():
     records = SourceReader().read(page(cut))
     assert [record.title for record in records] == TITLES
     assert SHELF[0].summary in records[0].text
+
+
+def test_a_description_stays_with_the_term_before_it():
+    def entry(book, parts):
+        notes = f'<dl><dt><a href="/book/{book.id}#note">Note</a></dt><dd></dd></dl>' * parts
+        term = f'<dt class="name"><a href="/book/{book.id}">{book.title}</a></dt>'
+        return f'{term}<dd class="info"><div>/shelf/{book.id}</div>{notes}</dd>'
+
+    entries = "".join(map(entry, SHELF, (2, 2, 2, 0)))
+    records = SourceReader().read(page(f'<div class="searchresults"><dl>{entries}</dl></div>'))
+    assert [record.title for record in records] == TITLES[:4]
+    assert all(f"/shelf/{b.id}" in r.text for b, r in zip(SHELF, records, strict=False))
+
+
+def test_a_record_count_is_a_total():
+    assert read_paging(page("<p><b>Record Count:</b> 1200</p>")).total.count == 1200

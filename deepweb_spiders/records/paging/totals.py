@@ -58,7 +58,8 @@ _WORDINGS = [
         rf"{_COUNT} (?:[^\W\d]+ ){{0,2}}(?:were |was )?{_FOUND}",
         rf"{_COUNT} ?(?:{_RESULTS}|{_PIECES}(?:相关|相關|搜索|搜尋|の検索)?"
         r"(?:结果|結果|记录|記錄|中))",
-        rf"(?:{_RESULTS}(?: found)?|(?:total|of) {_THINGS}|结果数?|记录总?数|总数)"
+        rf"(?:{_RESULTS}(?: found)?|(?:total|of) {_THINGS}|(?:record|result|row) count"
+        r"|结果数?|记录总?数|总数)"
         rf" ?[:(] ?{_COUNT}(?! ?[-–])",
         rf"\b(?:showing|displaying) [0-9]+ of {_COUNT}{_NOT_PAGES}",
         rf"{_COUNT} {_THINGS}",
@@ -69,7 +70,7 @@ _VAGUE = len(_WORDINGS) - 2  # from here on the words are common in records and 
 _CUE = re.compile(
     r"\b(?:of|von|sur|de|di|van|av|af|z|из)\s*(?:[0-9~>]|about|over|more|$)|result|match|found"
     r"|total|hits|treffer|ergebnis|résultat|risultat|wynik|результат|найдено|returned|gefunden|trouv"
-    rf"|encontrad|gevonden|^[\s0-9,.+]*{_THINGS}|[0-9] {_THINGS}"
+    rf"| count|encontrad|gevonden|^[\s0-9,.+]*{_THINGS}|[0-9] {_THINGS}"
     rf"|(?:^|[0-9多余万])\s*{_PIECES}|结果|总数|记录数"
 )
 _A_SHARE = re.compile(
