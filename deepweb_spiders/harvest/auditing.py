@@ -48,7 +48,8 @@ def look_beyond(harvest: Harvest, view: Query) -> Plan[Tally]:
     plain = replace(view, wildcard="")
     queries = [plain.requiring(word) for word in _LATE_WORDS if harvest.box]
     for choice in [knob for knob in harvest.controls.filters if not isinstance(knob, Axis)][:1]:
-        queries += [view.binding(option) for option in choice.options[-2:]]
+        last = choice.options[-2 if len(choice.options) > 3 else -1 :]
+        queries += [view.binding(option) for option in last]
     hits = 0
     for query in queries:
         # In a sorted list the new records come last.
