@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from deepweb_spiders.page.page import Element, Page
-from deepweb_spiders.records.adverts import is_heading_or_pager, without_adverts
+from deepweb_spiders.records.adverts import is_heading_or_pager, without_adverts, without_page_links
 from deepweb_spiders.records.collector import collector_paused
 from deepweb_spiders.records.cues import nothing_found_notices, own_query, search_terms
 from deepweb_spiders.records.evidence import notices_beside
@@ -91,7 +91,7 @@ class SourceReader:
         width = len(layout.slots)
         rows = layout.rows(readings, Clues(page, bound, self._heritage(layout)))
         self._changes += len(layout.slots) - width
-        rows = without_adverts(rows)
+        rows = without_page_links(without_adverts(rows), page.url)
         if len(rows) > 1 and len(self._link_kinds) < _MOST_WRAPPERS and rows[-1].url:
             self._link_kinds.add(kind_of_address(rows[-1].url))
             self._list_kinds.add(kind_of_address(page.url))

@@ -145,3 +145,9 @@ def test_a_description_stays_with_the_term_before_it():
 
 def test_a_record_count_is_a_total():
     assert read_paging(page("<p><b>Record Count:</b> 1200</p>")).total.count == 1200
+
+
+def test_a_row_that_leads_to_the_next_page_is_no_record():
+    onward = card(books(21)[-1], "/find?q=x&page=2")
+    records = SourceReader().read(page("".join(map(card, SHELF)) + onward))
+    assert [record.title for record in records] == TITLES
