@@ -7,6 +7,7 @@ import pytest
 from deepweb_spiders.page.page import Page
 from deepweb_spiders.records.offers import page_size_offers, sort_offers
 from deepweb_spiders.records.paging import Pager, Total, read_paging
+from deepweb_spiders.records.paging.steps import leaves_the_search
 from tests.support.result_pages import SITE, books, cards, page
 
 LIST = cards(books(10))
@@ -155,3 +156,9 @@ def test_a_bare_more_leads_on_only_if_it_lengthens_the_list():
     longer = after('<a href="?q=x&rowcount=5">less</a> <a href="?q=x&rowcount=20">more</a>')
     assert longer.url == f"{SEARCH}&rowcount=20"
     assert after('<a href="?q=x&id=20">more</a> <a href="?q=x&facet.limit=20">more</a>') is None
+
+
+def test_a_next_chapter_leaves_the_search():
+    paths = ("/usage.html", "/page/2", "/find/fog/2", "/more?id=7")
+    left = [path for path in paths if leaves_the_search(f"{SITE}/", SITE + path, ["fog"])]
+    assert left == ["/usage.html"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, TypeAlias
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -49,6 +50,13 @@ def keeps_the_query(here: str, there: str) -> bool:
     (_, query, places), (_, other, _) = _parts(here), _parts(there)
     asked = {name for name in query if name not in places and not _CURSOR.fullmatch(name)}
     return all(other.get(name) == query[name] for name in asked)
+
+
+def leaves_the_search(here: str, there: str, words: Sequence[str]) -> bool:
+    """Whether an address has neither a query, nor its words, nor a page number."""
+    said = unquote(there).lower()
+    is_bare = "?" not in there and not any(word.lower() in said for word in words)
+    return is_bare and step(here, there) == "other"
 
 
 def lengthens(here: str, there: str) -> bool:

@@ -19,6 +19,7 @@ from deepweb_spiders.page.page import Element, Page
 from deepweb_spiders.page.text import visible_text
 from deepweb_spiders.records.json_calls import Call
 from deepweb_spiders.records.model import Record
+from deepweb_spiders.records.paging.steps import leaves_the_search
 from deepweb_spiders.spiders.sources.browser_querier import BrowserQuerier
 from deepweb_spiders.spiders.sources.json_results import JsonResults
 from deepweb_spiders.spiders.sources.result_pages import ResultPages
@@ -105,6 +106,11 @@ class ScriptedResults(ResultPages):
         answer = super().answer(step, page, records)
         if self._onward is not None and records:
             answer.has_next, answer.bookmark = True, ""
+        elif self._querier.mode == "typed" and (way := self._ways_on.get("next")):
+            is_away = way.method == "GET" and leaves_the_search(page.url, way.url, step.words)
+            # Results drawn over a page of a manual leave its link to the next chapter in place.
+            if is_away:
+                answer.has_next, answer.bookmark = False, ""
         return answer
 
     def _may_load_more(self, page: Page, records: list[Record]) -> bool:
