@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 MAX_REQUESTS_PER_VIEW = 50_000
 _LOOK_EVERY = 0.04
 _QUIET, _QUIET_WITH_TIMERS = 0.15, 2.2  # seconds without news after which a page is at rest
+# Some pages never stop their timers. Once a tab has shown its pace, it is waited for less long.
+_WAITS_TO_LEARN_PACE, _PAUSES_WAITED, _LEAST_QUIET_WITH_TIMERS = 6, 3, 0.7
 _UNRESPONSIVE = 60
 _PAGE_SCRIPT = Path(__file__).with_name("browser_page.js")
 
@@ -41,6 +43,8 @@ class ChromiumTab(Tab):
         self.job, self.view, self.is_busy = job, None, False
         self._browser, self._session = browser, session
         self._page: playwright.Page | None = None
+        self._vain_waits = 0  # for timers that brought no news
+        self._longest_pause = 0.0  # after which there was still news
 
     async def open(self, request: HttpRequest) -> View:
         async def load() -> None:
@@ -184,17 +188,26 @@ class ChromiumTab(Tab):
                 continue
             now = clock()
             if state != (state := (shown, len(errand.paths))):
+                self._longest_pause = max(self._longest_pause, now - idle_since)
                 news_at = idle_since = now
             # Requests that begin long after the last news are polls, which never end.
             if any(since < news_at + _QUIET_WITH_TIMERS for since in errand.under_way.values()):
                 idle_since = now
             if fetched != (fetched := errand.requests) or errand.under_way:
                 fetched_at = now
-            if now - idle_since > (_QUIET_WITH_TIMERS if is_waiting else _QUIET):
+            if now - idle_since > (self._quiet_with_timers if is_waiting else _QUIET):
+                self._vain_waits += is_waiting
                 return
             if now - fetched_at > MAX_DOWNLOAD_SECONDS or fetched > MAX_REQUESTS_PER_VIEW:
                 return
         raise errand.error
+
+    @property
+    def _quiet_with_timers(self) -> float:
+        if self._vain_waits < _WAITS_TO_LEARN_PACE:
+            return _QUIET_WITH_TIMERS
+        learned = max(_PAUSES_WAITED * self._longest_pause, _LEAST_QUIET_WITH_TIMERS)
+        return min(learned, _QUIET_WITH_TIMERS)
 
     async def _await_workers(self) -> None:
         """A web worker that is building an index or searching it answers only when it is done."""
