@@ -3,6 +3,7 @@ import uuid
 import pytest
 from hypothesis import settings
 
+from deepweb_spiders.store.open import open_store
 from tests.support import services
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -44,3 +45,12 @@ def store_url(request, tmp_path):
 @pytest.fixture(scope="session")
 def chromium():
     return services.program("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture
+def stored():
+    def read(collection, store="deepweb.db"):
+        with open_store(store, create=False) as opened:
+            return list(opened.find(collection))
+
+    return read

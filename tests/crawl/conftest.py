@@ -3,7 +3,6 @@ import logging
 import pytest
 
 from deepweb_spiders.cli.crawling import run_crawl
-from deepweb_spiders.store.open import open_store
 from tests.support.walker import Walker
 
 
@@ -27,12 +26,3 @@ def crawl():
         return run_crawl(spider, arguments, settings=pairs, **{"delay": 0, **options})
 
     return run
-
-
-@pytest.fixture
-def rows():
-    def read(collection, store="deepweb.db"):
-        with open_store(store, create=False) as opened:
-            return list(opened.find(collection))
-
-    return read

@@ -54,7 +54,7 @@ def test_scrapy_crawl_says_it_in_one_line():
 
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_the_same_command_resumes_and_loses_nothing(crawl, rows, how, code):
+def test_the_same_command_resumes_and_loses_nothing(crawl, stored, how, code):
     site, released = tree(30), threading.Event()
 
     def holding(request):
@@ -65,7 +65,7 @@ def test_the_same_command_resumes_and_loses_nothing(crawl, rows, how, code):
     with serve(holding) as server:
         settings = {"DOWNLOAD_DELAY": 0, "DEEPWEB_FLUSH_SECONDS": 0.02}
         worker = start_worker("-a", f"start_urls={server.url}", **settings)
-        wait_until(lambda: "/9" in paths(server) and len(rows("pages")) > 20)
+        wait_until(lambda: "/9" in paths(server) and len(stored("pages")) > 20)
         worker.send_signal(how)
         output = worker.communicate()[0]
         released.set()
@@ -114,7 +114,7 @@ def test_a_terminal_shows_progress():
     assert b" records | " in shown
 
 
-def test_failures_are_shown_and_queued_again(crawl, rows):
+def test_failures_are_shown_and_queued_again(crawl, stored):
     site = {"/a": Response("", 500), "/b": Response("<li>b"), "/c": Response("", 404)}
     with serve(pages(site)) as server:
         crawl(server.url)
@@ -127,6 +127,6 @@ def test_failures_are_shown_and_queued_again(crawl, rows):
         outcome = crawl(server.url)
     assert sorted(paths(server)) == ["/a", "/c", "/robots.txt"]
     assert (outcome.rows, outcome.jobs[0].pass_number) == (2, 1)
-    assert [row["status"] for row in rows("failures")] == [404]
+    assert [row["status"] for row in stored("failures")] == [404]
     with open_store("deepweb.db") as store:
         assert not queue_failures(store, sites=["other.example"])

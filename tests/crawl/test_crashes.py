@@ -44,7 +44,7 @@ def test_a_pass_that_crashes_in_its_first_commit_is_not_counted(crawl, monkeypat
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_crash_between_the_store_and_the_frontier_loses_nothing(crawl, rows, monkeypatch, case):
+def test_a_crash_between_the_store_and_the_frontier_loses_nothing(crawl, stored, monkeypatch, case):
     spider, arguments, make_site, collections = CASES[case]
     commit = SqliteFrontier.commit
 
@@ -58,7 +58,7 @@ def test_a_crash_between_the_store_and_the_frontier_loses_nothing(crawl, rows, m
 
     def crawled_into(store, **options):
         crawl(server.url, spider, arguments, store=store, **options)
-        found = (row for collection in collections for row in rows(collection, store))
+        found = (row for collection in collections for row in stored(collection, store))
         return {row["_id"]: list(map(row.get, COMPARED)) for row in found}
 
     with serve(make_site()) as server:

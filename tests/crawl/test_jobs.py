@@ -20,19 +20,19 @@ from tests.support.services import free_port
 from tests.support.walker import Walker, pages, paths, tree
 
 
-def test_a_job_run_twice_makes_a_second_pass_and_no_duplicates(crawl, rows, store_url, capsys):
+def test_a_job_run_twice_makes_a_second_pass_and_no_duplicates(crawl, stored, store_url, capsys):
     with serve(tree(15)) as server:
         for number in (1, 2):
             outcome = crawl(server.url, store=store_url, output=Path("out.jsonl"))
-            (run,) = rows("runs", store_url)
+            (run,) = stored("runs", store_url)
             assert (run["pass"], run["state"], run["requests"]) == (number, "finished", 16)
-            assert outcome.rows == len(rows("records", store_url)) == 30
+            assert outcome.rows == len(stored("records", store_url)) == 30
             assert "30 records in" in capsys.readouterr().out
     assert len(Path("out.jsonl").read_text().splitlines()) == 30
-    assert (len(server.log), len(rows("pages", store_url))) == (32, 15)
+    assert (len(server.log), len(stored("pages", store_url))) == (32, 15)
 
 
-def test_a_stopped_job_resumes_with_a_new_budget(crawl, rows):
+def test_a_stopped_job_resumes_with_a_new_budget(crawl, stored):
     with serve(tree(20)) as server:
         for sent in (8, 16):
             (job,) = crawl(server.url, max_requests=8).jobs
@@ -73,7 +73,7 @@ def test_a_chain_of_high_priority_is_not_overtaken_by_links(crawl):
     assert paths(server) == ["/robots.txt", "/", *(f"/{n}" for n in range(1, 7))]
 
 
-def test_hooks_see_stored_rows_and_may_add_work(crawl, rows):
+def test_hooks_see_stored_rows_and_may_add_work(crawl, stored):
     class Counting(Walker):
         async def drained(self, job):
             note = Write("notes", str(self.store.count("records")), {})
@@ -86,7 +86,7 @@ def test_hooks_see_stored_rows_and_may_add_work(crawl, rows):
     with serve(tree(3)) as server:
         crawl(server.url, Counting, max_requests=3)
         crawl(server.url, Counting)
-    assert [note["_id"] for note in rows("notes")] == ["stopped at 4", "6", "8"]
+    assert [note["_id"] for note in stored("notes")] == ["stopped at 4", "6", "8"]
 
 
 def test_more_tasks_than_the_window_holds_each_run_once(crawl):
@@ -104,7 +104,7 @@ def test_more_tasks_than_the_window_holds_each_run_once(crawl):
     assert len(visited) == len(set(visited)) == 2501
 
 
-def test_a_page_that_fails_in_any_stage_is_recorded_and_the_rest_goes_on(crawl, rows):
+def test_a_page_that_fails_in_any_stage_is_recorded_and_the_rest_goes_on(crawl, stored):
     class Clumsy(Walker):
         def advance(self, job, visit):
             if visit.task.url.endswith("bug"):
@@ -118,10 +118,10 @@ def test_a_page_that_fails_in_any_stage_is_recorded_and_the_rest_goes_on(crawl, 
     answers = {path: Response(f"<li>{path}") for path in ("/bug", "/row", "/task", "/fine")}
     with serve(pages({**answers, "/error": Response("", 500)})) as server:
         crawl(server.url, Clumsy)
-    failures = {row["url"].rpartition("/")[2]: row for row in rows("failures")}
+    failures = {row["url"].rpartition("/")[2]: row for row in stored("failures")}
     assert failures.keys() == {"bug", "row", "task", "error"}
     assert (failures["error"]["status"], paths(server).count("/error")) == (500, 3)
-    assert {row["text"] for row in rows("records")} == {"/row", "/fine"}
+    assert {row["text"] for row in stored("records")} == {"/row", "/fine"}
 
 
 def test_a_host_that_is_down_is_an_error_unless_others_answer(crawl):
@@ -133,7 +133,7 @@ def test_a_host_that_is_down_is_an_error_unless_others_answer(crawl):
     assert [job.run.state for job in outcome.jobs] == ["failed", "finished"]
 
 
-def test_a_site_that_goes_down_keeps_its_queue(crawl, rows):
+def test_a_site_that_goes_down_keeps_its_queue(crawl, stored):
     port, site = free_port(), tree(9)
 
     def dying(request):
@@ -147,7 +147,7 @@ def test_a_site_that_goes_down_keeps_its_queue(crawl, rows):
     assert "stopped answering" in job.run.reason
     with serve(site, port=port) as server:
         assert crawl(server.url).rows == 18
-    assert rows("failures") == []
+    assert stored("failures") == []
 
 
 def test_a_full_disk_is_an_error_and_loses_nothing(crawl, monkeypatch):
@@ -186,7 +186,7 @@ def test_a_locked_store_pauses_the_work_and_loses_nothing(crawl, monkeypatch, ca
     assert not patience or "locked by another program: paused" in caplog.text
 
 
-def test_an_outage_inside_the_spider_is_no_failure_of_the_page(crawl, rows):
+def test_an_outage_inside_the_spider_is_no_failure_of_the_page(crawl, stored):
     outages = [StoreUnavailable("down")]
 
     class Reading(Walker):
@@ -197,7 +197,7 @@ def test_an_outage_inside_the_spider_is_no_failure_of_the_page(crawl, rows):
 
     with serve(tree(9)) as server:
         assert crawl(server.url, Reading).rows == 18
-    assert (outages, rows("failures")) == ([], [])
+    assert (outages, stored("failures")) == ([], [])
 
 
 def test_a_slow_store_slows_the_crawl(crawl, monkeypatch):

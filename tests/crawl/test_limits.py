@@ -68,10 +68,10 @@ def drip():
         ({}, lambda: [b"<div>" * 5000], 60, "deeper than"),
     ],
 )
-def test_a_body_past_a_limit_is_a_recorded_failure(crawl, rows, headers, chunks, timeout, reason):
+def test_a_body_past_a_limit_is_a_recorded_failure(crawl, stored, headers, chunks, timeout, reason):
     with streaming(headers, chunks) as url:
         assert crawl(url, DOWNLOAD_TIMEOUT=timeout).rows == 1
-    (failure,) = rows("failures")
+    (failure,) = stored("failures")
     assert reason in failure["reason"]
 
 
@@ -80,7 +80,7 @@ def test_a_body_past_a_limit_is_a_recorded_failure(crawl, rows, headers, chunks,
     [("gzip", gzip.compress), ("br", lambda data: brotli.compress(data, quality=2))],
 )
 def test_a_small_body_that_unpacks_hugely_is_never_unpacked(
-    crawl, rows, monkeypatch, encoding, compress
+    crawl, stored, monkeypatch, encoding, compress
 ):
     monkeypatch.setattr(download, "MAX_PAGE_BYTES", 1 << 20)
     packed = compress(bytes(64 << 20))
@@ -90,25 +90,25 @@ def test_a_small_body_that_unpacks_hugely_is_never_unpacked(
         crawl(url)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-    assert "larger than" in rows("failures")[0]["reason"]
+    assert "larger than" in stored("failures")[0]["reason"]
     assert peak < 16 << 20
 
 
-def test_endless_redirects_are_a_recorded_failure(crawl, rows):
+def test_endless_redirects_are_a_recorded_failure(crawl, stored):
     def onward(request):
         is_odd = request.path.startswith("/odd")
         return redirect(request.path + "d") if is_odd else Response("<li>fine<a href=/odd></a>")
 
     with serve(onward) as server:
         assert crawl(server.url).rows == 1
-    assert [row["reason"] for row in rows("failures")] == ["it redirects more than 20 times"]
+    assert [row["reason"] for row in stored("failures")] == ["it redirects more than 20 times"]
     assert sum(path.startswith("/odd") for path in paths(server)) == 21
 
 
-def test_media_is_not_downloaded(crawl, rows):
+def test_media_is_not_downloaded(crawl, stored):
     with streaming({"Content-Type": "video/mp4"}, endless) as url:
         crawl(url)
-    assert (rows("failures"), len(rows("pages"))) == ([], 2)
+    assert (stored("failures"), len(stored("pages"))) == ([], 2)
 
 
 def self_signed():

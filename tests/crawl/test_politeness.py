@@ -13,14 +13,14 @@ def in_turn(*answers):
     return lambda request: remaining.pop(0) if len(remaining) > 1 else remaining[0]
 
 
-def test_robots_txt_is_obeyed_through_redirects_with_its_delay(crawl, rows):
+def test_robots_txt_is_obeyed_through_redirects_with_its_delay(crawl, stored):
     rules = "\ufeffUser-agent: deepweb-spiders\nDisallow: /private\nCrawl-delay: 0.05\n"
     site = {"/robots.txt": Response(rules), "/private": Response(), "/a": redirect("/private/b")}
     with serve(pages(site | {"/b": Response(), "/c": Response()})) as server:
         crawl(server.url)
     assert sorted(paths(server)) == ["/", "/a", "/b", "/c", "/robots.txt"]
     assert gaps([server])[0] >= 0.05
-    assert all("robots.txt forbids it" in row["reason"] for row in rows("failures"))
+    assert all("robots.txt forbids it" in row["reason"] for row in stored("failures"))
     assert server.log[0].headers["user-agent"].startswith("deepweb-spiders")
 
 

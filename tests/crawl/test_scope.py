@@ -69,7 +69,7 @@ def test_a_name_that_turns_private_is_not_connected_to(crawl, names):
     assert server.log == []
 
 
-def test_scope_and_addresses_hold_through_a_proxy(crawl, rows, names, monkeypatch):
+def test_scope_and_addresses_hold_through_a_proxy(crawl, stored, names, monkeypatch):
     names.update(
         {"example.com": [PUBLIC], "a.example.com": [PUBLIC], "b.example.com": ["10.0.0.1"]}
     )
@@ -78,7 +78,7 @@ def test_scope_and_addresses_hold_through_a_proxy(crawl, rows, names, monkeypatc
         monkeypatch.setenv("http_proxy", proxy.url)
         crawl("http://example.com/")
     assert {request.headers["host"] for request in proxy.log} == {"example.com", "a.example.com"}
-    assert sorted(row["reason"] for row in rows("failures")) == [
+    assert sorted(row["reason"] for row in stored("failures")) == [
         "b.example.com has a private address, and the seed does not",
         "it is outside example.com",
     ]
@@ -91,7 +91,7 @@ def test_a_proxy_that_cannot_be_used_is_not_passed_by(crawl, monkeypatch):
     assert server.log == []
 
 
-def test_links_and_redirects_neither_leave_nor_write(crawl, rows):
+def test_links_and_redirects_neither_leave_nor_write(crawl, stored):
     with serve(tree(1)) as other:
         site = {
             other.url: Response(),
@@ -107,7 +107,7 @@ def test_links_and_redirects_neither_leave_nor_write(crawl, rows):
             crawl(server.url)
     assert other.log == []
     assert {"/logout", "/posts/3/delete"}.isdisjoint(paths(server))
-    assert (len(rows("failures")), paths(server).count("/here")) == (6, 2)
+    assert (len(stored("failures")), paths(server).count("/here")) == (6, 2)
 
 
 def test_sessions_keep_their_own_cookies_and_redirects_change_the_method(crawl):

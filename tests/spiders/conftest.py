@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from deepweb_spiders.store.open import open_store
 from tests.support.commands import deepweb, json_lines
 
 
@@ -15,12 +14,3 @@ def harvest():
         return done.stdout, json_lines(Path("out.jsonl").read_text("utf-8"))
 
     return run
-
-
-@pytest.fixture
-def stored():
-    def read(collection, address="deepweb.db"):
-        with open_store(address, create=False) as store:
-            return list(store.find(collection))
-
-    return read
