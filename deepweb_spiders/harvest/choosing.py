@@ -137,7 +137,7 @@ class TermChooser:
         unsampled = (term for term in vocabulary.commonest() if term not in totals)
         term = next(unsampled, "")
         # Titles lack the punctuation of the texts behind them, which nearly every text has.
-        is_unspaced = shape_of(term)[0] == "unspaced" if term else False
+        is_unspaced = shape_of(term)[0] == "unspaced"
         if is_unspaced and "，" not in totals and not vocabulary.was_tried("，"):
             return Pick("scout", ["，"], [])
         if len(totals) < allowed and vocabulary.share(term) >= _WORTH_SCOUTING:

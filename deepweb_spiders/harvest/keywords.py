@@ -58,8 +58,6 @@ class _Keywords:
         self.has_operators = box is harvest.box
         self.chooser = TermChooser(harvest, box)
         self.spent = 0  # requests
-        # Only a target needs an estimate that is always fresh.
-        self._audit_gap = 0 if harvest.target else _STRETCH_SHARE
         self.dropped_at = 0  # the page at which a query was last dropped
         self.stretch: deque[_Yield] = deque()
         self.usual_yield = 0.0  # new records a request, lately
@@ -67,6 +65,8 @@ class _Keywords:
     def run(self) -> Plan[bool]:
         harvest, ledger = self.harvest, self.ledger
         audited_at = false_endings = 0
+        # Only a target needs an estimate that is always fresh.
+        audit_gap = 0 if harvest.target else _STRETCH_SHARE
         if self.has_operators:
             yield from learn_stop_words(harvest, self.view)
             yield from learn_union(harvest, self.view)
@@ -88,7 +88,7 @@ class _Keywords:
                 if false_endings == _MOST_FALSE_ENDINGS:
                     self.chooser.exhausted.clear()  # excluding them must be hiding records
                 self.stretch.clear()
-            elif self.spent - audited_at >= max(_AUDIT_EVERY, self.spent * self._audit_gap):
+            elif self.spent - audited_at >= max(_AUDIT_EVERY, self.spent * audit_gap):
                 audited_at = self.spent
                 yield from audit(harvest, self.view, turn, 1)
 

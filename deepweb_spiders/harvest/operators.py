@@ -52,10 +52,11 @@ def learn_exclusion(harvest: Harvest, view: Query) -> Plan[None]:
     if not (base := (yield from _base(harvest, view, "exclusion"))):
         return
     word, result = base
+    # An engine that has no OR has few other words for NOT.
+    spellings = ("NOT ", "-", "AND NOT ") if harvest.syntax.either else ("NOT ", "-")
     for brackets in (True, False) if harvest.syntax.either else (False,):
         wanted = view.requiring(word, NONSENSE[1]) if brackets else view.requiring(word)
-        # An engine that has no OR has few other words for NOT.
-        for without in _spelled(harvest, "NOT ", "-", *["AND NOT "] * bool(harvest.syntax.either)):
+        for without in _spelled(harvest, *spellings):
             syntax = replace(harvest.syntax, without=without, brackets=brackets)
             kept = yield from _try(harvest, syntax, wanted.excluding(NONSENSE[0]))
             if _same(result, kept):

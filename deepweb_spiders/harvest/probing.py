@@ -63,16 +63,21 @@ def _probe(harvest: Harvest, words: Sequence[str], most: int | None) -> Plan[Con
         found += result.hits
         is_guess = result.key in harvest.windows  # a date in the wrong spelling may be an error
         failures = failures + 1 if result.state == "failed" and not is_guess else 0
-        is_sample = bool(result.hits) and not result.ended
-        is_whole = bool(best and best.lists_all and result.hits and query.terms)
-        needs_no_words = bool(result.hits) and not (
-            query.terms or (harvest.box and not query.bound)
-        )
-        if found >= _ENOUGH_RECORDS or is_sample or is_whole or needs_no_words:
-            break
-        if failures >= _MOST_FAILURES:
+        is_enough = found >= _ENOUGH_RECORDS or _settles_it(harvest, query, result, best)
+        if is_enough or failures >= _MOST_FAILURES:
             break
     return best
+
+
+def _settles_it(harvest: Harvest, query: Query, result: Result, best: Contact | None) -> bool:
+    """Whether a probe with few records leaves nothing for further probes to show."""
+    if not result.hits:
+        return False
+    if not result.ended:
+        return True
+    if query.terms:  # a word has confirmed the empty form's short list
+        return best is not None and best.lists_all
+    return bool(query.bound) or not harvest.box
 
 
 def _first_queries(harvest: Harvest, words: Sequence[str]) -> Iterator[Query]:
